@@ -1,0 +1,1 @@
+"""Who wrote a text, and how texts resemble each other in style."""

@@ -1,0 +1,1 @@
+"""Attribution by Delta: the nearest known work in the frequencies of the commonest words."""

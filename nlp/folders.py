@@ -1,0 +1,50 @@
+"""Works from files and folders on disk."""
+
+import re
+from pathlib import Path
+
+from nlp import formats
+from nlp.formats.document import Document
+from nlp.messages import InputError, _
+from nlp.works import Author, Work
+
+_DEATH_YEAR = re.compile(r"(\d{4})[A-Z]")
+
+
+def read_file(path: Path) -> Document:
+    try:
+        return formats.read(path.read_bytes(), path.name)
+    except InputError as error:
+        raise InputError(_("%(file)s: %(problem)s", file=str(path), problem=error.message)) from error
+    except OSError as error:
+        raise InputError(_("%(file)s: %(problem)s", file=str(path), problem=error.strerror or str(error))) from error
+
+
+def read_work(path: Path, author: Author | None = None) -> Work:
+    return Work.from_text(read_file(path).text, path.name, author, id=str(path))
+
+
+def read_author(folder: Path, atlas_id: str = "") -> list[Work]:
+    """The works in one author's folder. A name in OpenITI's form, such as `0505Ghazali`, gives the year of death."""
+    name = folder.resolve().name
+    year = _DEATH_YEAR.match(name)
+    author = Author(name, int(year[1]) if year else None, atlas_id)
+    return [read_work(path, author) for path in files_in(folder)]
+
+
+def read_authors(folder: Path) -> list[Work]:
+    """The works in a folder that holds a folder for each author."""
+    folders = [path for path in sorted(folder.iterdir()) if path.is_dir() and not formats.is_clutter(path.name)]
+    if not folders:
+        raise InputError(
+            _("%(folder)s must hold a folder for each author, with a file for each work.", folder=str(folder))
+        )
+    return [work for path in folders for work in read_author(path)]
+
+
+def files_in(folder: Path) -> list[Path]:
+    return [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and not formats.is_clutter(path.relative_to(folder).as_posix())
+    ]

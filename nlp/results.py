@@ -1,0 +1,198 @@
+"""The shapes that every method's result is made of. Each has one renderer and one exporter on the site.
+
+Results are stored as JSON. A new field needs a default, so that stored results keep opening.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from nlp.messages import Message
+
+Label = str | Message
+"""A string is the user's own text and is shown as it is; a Message is ours and is translated."""
+
+
+class Place(Struct, frozen=True, tag="place", omit_defaults=True):
+    """A range of code points in one of the run's works. It is shown as a link to the passage."""
+
+    work: str
+    start: int
+    end: int
+    label: str = ""
+    marks: tuple[tuple[int, int], ...] = ()
+    """Ranges of `label` to stress, such as the words in which two wordings differ."""
+
+
+class Word(Struct, frozen=True, tag="word"):
+    """A word or phrase. It is shown as a link to its occurrences."""
+
+    text: str
+
+
+Cell = str | int | float | Message | Place | Word | None
+NumberStyle = Literal["plain", "percent"]
+"""A `percent` number is a share from 0 to 1."""
+
+
+class Shape(Struct, kw_only=True, tag_field="shape", omit_defaults=True):
+    title: Label = ""
+    caption: Label = ""
+    """How to read it, for a historian."""
+
+
+class Verdict(Shape, tag="verdict"):
+    sentence: Message
+    """The finding in one plain sentence."""
+    trust: Message
+    """How far to trust it."""
+    answer: str | None = None
+    """The finding for programs, such as an author or `same`; None when there is none."""
+    tone: Literal["firm", "tentative", "open"] = "open"
+    probability: float | None = None
+    notes: list[Message] = []
+    """What the guards did and what the reader should beware of."""
+
+
+class Rank(Struct, omit_defaults=True):
+    id: str
+    label: Label
+    score: float
+    probability: float | None = None
+    detail: Label = ""
+
+
+class Ranking(Shape, tag="ranking"):
+    """Best first. The chart shows probabilities where there are any, and otherwise scores."""
+
+    entries: list[Rank]
+    score_label: Label
+
+
+class Column(Struct, omit_defaults=True):
+    label: Label
+    style: NumberStyle = "plain"
+    digits: int = 2
+
+
+class Table(Shape, tag="table"):
+    columns: list[Column]
+    rows: list[list[Cell]]
+    download_only: bool = False
+    """For data that is meant for another program and too large to read."""
+
+
+class Line(Struct, omit_defaults=True):
+    label: Label
+    values: list[float | None]
+
+
+class Series(Shape, tag="series"):
+    """Values along one axis: lines over numbers, or bars over named categories."""
+
+    x: list[float | str | Message]
+    lines: list[Line]
+    x_label: Label
+    y_label: Label
+    mark: Literal["line", "bar"] = "line"
+    style: NumberStyle = "plain"
+    places: list[Place] = []
+    """For each x, the passage that it stands for."""
+    rule: float | None = None
+    """A value to mark with a dividing line."""
+
+
+class Matrix(Shape, tag="matrix"):
+    rows: list[Label]
+    columns: list[Label]
+    values: list[list[float | None]]
+    value_label: Label
+    row_label: Label = ""
+    column_label: Label = ""
+    dark: Literal["high", "low"] = "high"
+
+
+class Point(Struct, omit_defaults=True):
+    x: float
+    y: float
+    label: Label
+    group: Label = ""
+    stressed: bool = False
+    place: Place | None = None
+
+
+class Points(Shape, tag="points"):
+    points: list[Point]
+    x_label: Label
+    y_label: Label
+
+
+class Node(Struct, omit_defaults=True):
+    label: Label = ""
+    group: Label = ""
+    stressed: bool = False
+
+
+class Branch(Struct, omit_defaults=True):
+    children: list[int]
+    """A number below the count of leaves is a leaf; the others are earlier branches, counted on from there."""
+    height: float
+    support: float | None = None
+
+
+class Tree(Shape, tag="tree"):
+    """Held flat, as SciPy's linkage is, so that a deep tree needs no deep recursion. The last branch is the root."""
+
+    leaves: list[Node]
+    branches: list[Branch]
+    height_label: Label = ""
+
+
+class Edge(Struct):
+    source: int
+    target: int
+    weight: float
+
+
+class Graph(Shape, tag="graph"):
+    nodes: list[Node]
+    edges: list[Edge]
+    weight_label: Label = ""
+
+
+class Finding(Struct, omit_defaults=True):
+    place: Place
+    label: Label
+    confidence: float | None = None
+
+
+class Track(Struct):
+    work: str
+    label: Label
+    length: int
+    """Of the work's text, in code points."""
+
+
+class Spans(Shape, tag="spans"):
+    """Ranges in the run's works, drawn as a map with one track for each work."""
+
+    tracks: list[Track]
+    findings: list[Finding]
+
+
+AnyShape = Verdict | Ranking | Table | Series | Matrix | Points | Tree | Graph | Spans
+
+
+class Section(Struct, omit_defaults=True):
+    """Shapes in reading order: the verdict, the chart, the evidence."""
+
+    shapes: list[AnyShape]
+    title: Label = ""
+    work: str = ""
+    """The questioned work that this section is about; empty for a section about the whole run."""
+
+
+class Result(Struct):
+    sections: list[Section]
+    models: dict[str, str] = {}
+    """The built-in models that were used, each with a hash of its file, for the run's record."""

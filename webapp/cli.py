@@ -1,0 +1,47 @@
+"""The `tahqiq` command. A subcommand is imported only when it is asked for, so each starts fast."""
+
+import sys
+from pkgutil import resolve_name
+from typing import Any
+
+import click
+
+import nlp
+from nlp.messages import InputError
+
+COMMANDS = {
+    "serve": "webapp.commands.site:serve",
+    "text": "webapp.commands.text:text",
+    "attribute": "webapp.commands.analysis:attribute",
+    "verify": "webapp.commands.analysis:verify",
+    "atlas-build": "webapp.commands.atlas:atlas_build",
+    "explore": "webapp.commands.analysis:explore",
+    "compare": "webapp.commands.analysis:compare",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return resolve_name(COMMANDS[cmd_name]) if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=Commands)
+@click.version_option(nlp.__version__, prog_name="tahqiq")
+def tahqiq() -> None:
+    """A workbench for classical Arabic texts."""
+
+
+def main() -> None:
+    # Arabic must survive a pipe or a console whose locale is not UTF-8.
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # type: ignore[union-attr]
+    tahqiq()
