@@ -1,5 +1,6 @@
 """Every method that Tahqiq offers. The first one for a question is its default."""
 
+from nlp.abjad import specs as abjad
 from nlp.authorship.atlas import specs as atlas
 from nlp.authorship.delta.specs import DELTA
 from nlp.authorship.explore import specs as explore
@@ -8,7 +9,14 @@ from nlp.messages import InputError, _
 from nlp.reuse import specs as reuse
 from nlp.specs import Method, Question
 
-METHODS: tuple[Method, ...] = (*atlas.METHODS, DELTA, *two_level.METHODS, *explore.METHODS, *reuse.METHODS)
+METHODS: tuple[Method, ...] = (
+    *atlas.METHODS,
+    DELTA,
+    *two_level.METHODS,
+    *explore.METHODS,
+    *reuse.METHODS,
+    *abjad.METHODS,
+)
 
 
 def for_question(question: Question) -> list[Method]:

@@ -163,7 +163,12 @@ class Graph(Shape, tag="graph"):
 class Finding(Struct, omit_defaults=True):
     place: Place
     label: Label
+    """The kind of thing found, the same for all of its kind: it becomes a label in the project's scheme."""
     confidence: float | None = None
+    note: Label = ""
+    """What is particular to this one, such as a sura and verse."""
+    value: str = ""
+    """A short modern reading that can stand in place of the words, such as `23;35`."""
 
 
 class Track(Struct):
@@ -178,6 +183,8 @@ class Spans(Shape, tag="spans"):
 
     tracks: list[Track]
     findings: list[Finding]
+    suggest: bool = True
+    """Whether the findings enter the review queue as suggestions."""
 
 
 AnyShape = Verdict | Ranking | Table | Series | Matrix | Points | Tree | Graph | Spans

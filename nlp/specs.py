@@ -15,7 +15,7 @@ Inputs = Mapping[str, Sequence[Work]]
 Progress = Callable[[Message, float], None]
 """Called with the current stage and the share of the whole that is done. It may raise to stop the work."""
 
-Question = Literal["attribute", "verify", "explore", "compare"]
+Question = Literal["attribute", "verify", "explore", "compare", "find"]
 
 
 @dataclass(frozen=True)

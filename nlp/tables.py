@@ -59,13 +59,10 @@ def _contents(shape: AnyShape) -> tuple[list[Column], list[list[Cell]]]:
             return columns, [[shape.nodes[e.source].label, shape.nodes[e.target].label, e.weight] for e in shape.edges]
         case Spans():
             titles = {track.work: track.label for track in shape.tracks}
-            columns = [
-                Column(_("Text")),
-                Column(_("Finding")),
-                Column(_("Passage")),
-                Column(_("Confidence"), "percent", 0),
+            labels = [_("Text"), _("Passage"), _("Finding"), _("Value"), _("Remarks")]
+            return [*map(Column, labels), Column(_("Confidence"), "percent", 0)], [
+                [titles[f.place.work], f.place, f.label, f.value, f.note, f.confidence] for f in shape.findings
             ]
-            return columns, [[titles[f.place.work], f.label, f.place, f.confidence] for f in shape.findings]
         case Table():
             return shape.columns, shape.rows
 

@@ -17,6 +17,10 @@ COMMANDS = {
     "atlas-build": "webapp.commands.atlas:atlas_build",
     "explore": "webapp.commands.analysis:explore",
     "compare": "webapp.commands.analysis:compare",
+    "find": "webapp.commands.analysis:find",
+    "abjad": "webapp.commands.abjad:abjad",
+    "hadith": "webapp.commands.hadith:hadith",
+    "hadith-train": "webapp.commands.hadith:hadith_train",
 }
 
 

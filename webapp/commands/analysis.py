@@ -164,3 +164,10 @@ def explore(**options: Any) -> None:
 def compare(**options: Any) -> None:
     """Which wording do the texts share? PATHS are files or folders."""
     _run_on_roles(**options)
+
+
+@method_command("find")
+@PATHS
+def find(**options: Any) -> None:
+    """Mark things of one kind, such as quotations, in the texts. PATHS are files or folders."""
+    _run_on_roles(against=None, **options)

@@ -1,0 +1,3 @@
+from nlp.specs import Method
+
+METHODS: tuple[Method, ...] = ()
