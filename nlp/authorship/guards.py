@@ -1,0 +1,127 @@
+"""What must not count as style: the Qur'an, and wording that a questioned text shares with a known work."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from nlp.authorship.overlap import SAME_TEXT, Index, Indices, passages
+from nlp.messages import Message, _, ngettext
+from nlp.reuse.quran import quoted
+from nlp.specs import Progress
+from nlp.text import Tokens
+from nlp.works import Work
+
+FEWEST_WORDS = 100
+"""With fewer words of its own, a text gets no verdict."""
+_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Questioned:
+    tokens: Tokens
+    """Without the Qur'an and without passages shared with a known work that stays in. It may be empty."""
+    left_out: frozenset[int]
+    """The known works, by position, that are this same text and must not be compared with it."""
+    notes: list[Message]
+
+    @property
+    def too_short(self) -> bool:
+        return len(self.tokens) < FEWEST_WORDS
+
+
+@dataclass(frozen=True)
+class Guarded:
+    questioned: list[Questioned]
+    known: list[Tokens]
+    """Without the Qur'an. One may be empty."""
+    families: Indices
+    """Known works with the same number are one text, such as two editions: a self-test leaves them out together."""
+    notes: list[Message]
+    """About the known works, for the self-test's section."""
+
+
+def own_words(tokens: Tokens) -> Tokens:
+    return tokens.where(~quoted(tokens))
+
+
+def guard(questioned: Sequence[Work], known: Sequence[Work], progress: Progress = lambda stage, done: None) -> Guarded:
+    """`progress` runs from 0 to 1; see `part`."""
+    total = len(known) + len(questioned)
+    texts = []
+    for done, work in enumerate(known):
+        progress(_("Setting quotations of the Qur'an aside"), done / total)
+        texts.append(own_words(work.tokens))
+    index = Index(texts)
+    checked = []
+    for done, work in enumerate(questioned, len(known)):
+        progress(_("Looking for shared passages"), done / total)
+        checked.append(_check(work, known, index))
+    families = index.families()
+    return Guarded(checked, texts, families, _duplicate_notes(known, families))
+
+
+def part(progress: Progress, start: float, end: float) -> Progress:
+    """Reports a step's own 0 to 1 as the stretch from `start` to `end` of the whole run."""
+    return lambda stage, done: progress(stage, start + (end - start) * done)
+
+
+def listing(names: Sequence[str]) -> str | Message:
+    shown = "; ".join(names[:_NAMED])
+    if len(names) <= _NAMED:
+        return shown
+    return ngettext("%(names)s and one more", "%(names)s and %(count)s more", len(names) - _NAMED, names=shown)
+
+
+def _check(work: Work, known: Sequence[Work], index: Index) -> Questioned:
+    tokens, notes = own_words(work.tokens), []
+    if verses := len(work.tokens) - len(tokens):
+        notes.append(
+            ngettext(
+                "One word quoted from the Qur'an was set aside.",
+                "%(count)s words quoted from the Qur'an were set aside.",
+                verses,
+            )
+        )
+    positions, sources = index.matches(tokens)
+    shared = np.bincount(sources, minlength=len(known))
+    same = shared >= SAME_TEXT * np.minimum(index.sizes, len(tokens)).clip(min=1)
+    if same.any():
+        notes.append(
+            _(
+                "Left out of the comparison, being largely the same text as this one: %(works)s.",
+                works=listing([_describe(known[number]) for number in np.flatnonzero(same)]),
+            )
+        )
+    positions, sources = positions[~same[sources]], sources[~same[sources]]
+    masked = passages(positions, len(tokens))
+    if masked.any():
+        shared = np.bincount(sources[masked[positions]])
+        main = [number for number in np.argsort(-shared, kind="stable") if shared[number] * 10 >= shared.max()]
+        notes.append(
+            _(
+                "%(words)s words were set aside because the same passages stand in: %(works)s.",
+                words=int(masked.sum()),
+                works=listing([_describe(known[number]) for number in main]),
+            )
+        )
+    checked = Questioned(tokens.where(~masked), frozenset(np.flatnonzero(same).tolist()), notes)
+    if checked.too_short:
+        notes.append(_("Too few of the text's own words remain to judge its style."))
+    return checked
+
+
+def _describe(work: Work) -> str:
+    return f"{work.title} ({work.author.name})" if work.author else work.title
+
+
+def _duplicate_notes(known: Sequence[Work], families: Indices) -> list[Message]:
+    notes = []
+    for family in np.flatnonzero(np.bincount(families) > 1):
+        works = [known[number] for number in np.flatnonzero(families == family)]
+        titles = listing([_describe(work) for work in works])
+        if len({work.author for work in works}) > 1:
+            notes.append(_("Largely one text, but under different authors. Check who wrote: %(works)s.", works=titles))
+        else:
+            notes.append(_("Largely one text, and so left out of the test together: %(works)s.", works=titles))
+    return notes
