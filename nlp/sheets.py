@@ -107,7 +107,9 @@ def _as_text(cell: object) -> str:
 
 
 def _text_rows(data: bytes, name: str) -> list[list[str]]:
-    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1256"]).best()
+    # Codes and numbers among Arabic words look like noise to the library, which then passes over valid UTF-8.
+    readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1256"], threshold=10)
+    decoded = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
     if decoded is None or "\0" in (text := str(decoded).lstrip("\ufeff")):
         raise InputError(_("%(file)s is not a table that can be read. Save it as XLSX or as CSV in UTF-8.", file=name))
     csv.field_size_limit(MAX_BYTES)

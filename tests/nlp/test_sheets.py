@@ -43,7 +43,7 @@ def test_excels_separator_line_is_no_row():
 )
 def test_what_a_csv_writer_writes_comes_back(cells, separator):
     rows = [["id", "text"], *map(list, cells)]
-    assert read_sheet(as_csv(rows, separator).encode("utf-8-sig"), "a.csv") == rows
+    assert read_sheet(as_csv(rows, separator).encode(), "a.csv") == rows
 
 
 def test_a_workbooks_cells_are_text_and_keep_their_row_numbers():
