@@ -12,9 +12,8 @@ _LINE_BREAKS = re.compile("\n[ \n]+")
 
 
 def _tidy(text: str) -> str:
-    return _LINE_BREAKS.sub("\n", _SPACES.sub(" ", clean(text).replace("\t", " ").replace("\xa0", " "))).replace(
-        " \n", "\n"
-    )
+    text = _SPACES.sub(" ", clean(text).replace("\t", " ").replace("\xa0", " "))
+    return _LINE_BREAKS.sub("\n", text).replace(" \n", "\n")
 
 
 class Builder:
@@ -28,6 +27,7 @@ class Builder:
         self._parts: list[str] = []
         self._length = 0
         self._gap = ""
+        self._inside_word = False
         self._pages: list[Page] = []
         self._headings: list[Heading] = []
         self._asides: list[Aside] = []
@@ -47,14 +47,14 @@ class Builder:
         self._widen_gap(text[:1])
         if not words:
             return
-        gap = self._gap if self._length else ""
+        gap = self._gap if self._length and not self._inside_word else ""
         start = self._length + len(gap)
         if self._next_page:
             self._begin_page(self._next_page, start)
         if self._heading_level and self._heading_start is None:
             self._heading_start = start
         self._parts += gap, words
-        self._length, self._gap = start + len(words), ""
+        self._length, self._gap, self._inside_word = start + len(words), "", False
         self._widen_gap(text[-1])
 
     def add_flowing(self, text: str) -> None:
@@ -65,7 +65,24 @@ class Builder:
         if self._open_asides:
             self.add("\n")
         else:
-            self._gap = "\n"
+            self._gap, self._inside_word = "\n", False
+
+    def run_on(self) -> None:
+        """Part two pages' words. The paragraph goes on unless a sentence or a heading has ended."""
+        after_heading = self._headings and self._headings[-1].end == self._length
+        self.add("\n" if after_heading or (self._parts and self._parts[-1][-1] in ".؟!") else " ")
+
+    def continue_word(self) -> None:
+        """The next piece belongs to the last word, whatever white space lies between them."""
+        self._inside_word = self._inside_word or not self._open_asides
+
+    @property
+    def at_paragraph_start(self) -> bool:
+        return self._gap == "\n" or not self._length
+
+    @property
+    def at_page_start(self) -> bool:
+        return self._next_page is not None
 
     def start_page(self, number: str, volume: str = "") -> None:
         """A page begins with the next word. One that holds none of the author's words is not listed."""

@@ -9,7 +9,10 @@ MAX_UNPACKED_BYTES = 4_000_000_000
 MAX_MEMBERS = 20_000
 MAX_ARCHIVE_DEPTH = 3
 MAX_XML_DEPTH = 256
+MAX_XML_TAGS = 20_000_000
 MAX_PDF_PAGES = 25_000
+MAX_PDF_MARKS_A_PAGE = 200_000
+"""Letters and drawings."""
 
 
 def check_size(size: int) -> None:

@@ -13,6 +13,7 @@ _PAGE = r"(?:Page|Folio)(Beg(?:inning)?|End)?V(\d{1,4}|[A-Z]\w)P(\d{1,5})([ABabr
 _PAGE_MARK = re.compile(_PAGE)
 # A page mark on a line of its own does not end the paragraph: only what begins the next line does.
 _PAGE_LINE = re.compile(rf"\n[ \t]*(?:# *)?(?=(?:{_PAGE} *|ms[A-Z]?\d+ *)+\n)")
+_BROKEN_PAGE_MARK = re.compile(r"P(?!ageV\d\dP\d{3}) ?a ?g ?e ?V ?\d ?\d ?P ?\d ?\d ?\d")
 _CONTINUATION = re.compile(r"\n[ \t\n]{0,20}~~")
 _SECTION = re.compile(r"\n[ \t]*(###+ *|# +(?=\|))(\|[A-Z]+\||\|+|\$+(?:[A-Z_]+\$)?|@(?: RAW)?|)")
 _LINE_TAG = re.compile(r"\n[ \t]*(?:#~:[^:\s]{0,40}:?|#\$#[A-Z]*|#[A-Za-z]+#|#+)")
@@ -43,6 +44,7 @@ def recognises(text: str) -> bool:
 def read(text: str) -> Document:
     builder = Builder()
     body = "\n" + _read_header(text, builder) + "\n"
+    body = _BROKEN_PAGE_MARK.sub(lambda mark: mark[0].replace(" ", ""), body).replace("#####ENDNOTES#", "### |EDITOR|")
     body = _CONTINUATION.sub(" ", _PAGE_LINE.sub(" ", body))
     preamble, *sections = _SECTION.split(body)
     _add(preamble, builder)

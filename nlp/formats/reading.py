@@ -2,15 +2,14 @@
 
 from importlib import import_module
 
-from nlp.formats import catalogue, detection, limits, openiti
+from nlp.formats import catalogue, checks, detection, limits, openiti, shamela
 from nlp.formats.archives import Archive, is_zip
-from nlp.formats.characters import ARABIC_LETTER, decode
+from nlp.formats.characters import decode
 from nlp.formats.document import Document
 from nlp.formats.sources import NO_TEXTS, loose_paths
 from nlp.messages import InputError, _
 
 _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
-_EMPTY = _("This file is empty. Check that the text was saved in it, and upload it again.")
 _REFUSED = {
     "picture": detection.PICTURE,
     "spreadsheet": detection.SPREADSHEET,
@@ -26,14 +25,16 @@ def read(data: bytes, name: str) -> Document:
     """Read one document, or raise InputError with the cause. The name only adds metadata."""
     limits.check_size(len(data))
     document = _read(data)
-    _check(document)
+    if not document.headings and not document.asides and not document.pages and shamela.paginates(document.text):
+        document = shamela.read_text(document)
+    checks.check(document)
     catalogue.fill_from_name(document.metadata, name)
     return document
 
 
 def _read(data: bytes) -> Document:
     if not data:
-        raise InputError(_EMPTY)
+        raise InputError(checks.EMPTY)
     if is_zip(data):
         return _read_archive(Archive(data))
     if data.startswith(_OLE):
@@ -76,34 +77,3 @@ def _read_archive(archive: Archive) -> Document:
     if is_zip(member) and not detection.package_kind(Archive(member)):
         raise InputError(_("This ZIP holds only another ZIP. Unpack it and choose a file inside."))
     return read(member, paths[0])
-
-
-def _check(document: Document) -> None:
-    text = document.text
-    if not ARABIC_LETTER.search(text):
-        if any(ARABIC_LETTER.search(aside.text) for aside in document.asides):
-            raise InputError(
-                _(
-                    "The only Arabic in this file is in notes, headers or an editor's matter, which are set aside. "
-                    "Upload a file with the author's text in its body."
-                )
-            )
-        if not text.strip():
-            raise InputError(_EMPTY)
-        raise InputError(
-            _(
-                "This file has no Arabic text. Upload the work in Arabic script. If it should be Arabic, its letters "
-                "were lost in saving: save it again from the original, as UTF-8."
-            )
-        )
-    # Arabic in UTF-8 that was taken for Windows-1256 has one of these two letters in every other place.
-    middle = len(text) // 2
-    sample = text[max(0, middle - 500) : middle + 500]
-    if len(sample) > 20 and sample.count("ط") + sample.count("ظ") > len(sample) / 4:
-        raise InputError(
-            _(
-                "The letters of this file are garbled: it is damaged, or was saved in the wrong encoding. "
-                "Save it again from the original, as UTF-8."
-            )
-        )
-    limits.check_words(text)
