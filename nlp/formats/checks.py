@@ -3,7 +3,7 @@
 import re
 
 from nlp.formats import limits
-from nlp.formats.characters import ARABIC_LETTERS
+from nlp.formats.characters import ARABIC_LETTERS, GARBLED
 from nlp.formats.document import Document
 from nlp.messages import InputError, _
 
@@ -22,12 +22,7 @@ def check(document: Document) -> None:
     middle = len(text) // 2
     sample = text[max(0, middle - 1000) : middle + 1000]
     if _is_misdecoded(sample):
-        raise InputError(
-            _(
-                "The letters of this file are garbled: it is damaged, or was saved in an encoding other than UTF-8, "
-                "UTF-16 or Windows-1256. Save it again from the original, as UTF-8."
-            )
-        )
+        raise InputError(GARBLED)
     if _is_backwards(sample):
         raise InputError(
             _(

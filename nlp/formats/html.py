@@ -147,7 +147,7 @@ class Pages:
             self._add_call(element)
             return None
         if kind := _aside_kind(element, names):
-            builder.set_aside(kind, plain_text(element, self._placed))
+            builder.set_aside(kind, _head_words(element) if "pagehead" in names else plain_text(element, self._placed))
             builder.add(" " if tag in _BLOCKS else "")
             return None
         if tag in _HEADINGS:
@@ -196,6 +196,10 @@ class Pages:
         return True
 
 
+def _head_words(head: Element) -> str:
+    return " ".join(head.itertext())
+
+
 def _aside_kind(element: Element, names: list[str]) -> AsideKind | None:
     if is_note(names):
         return "footnote"
@@ -203,6 +207,8 @@ def _aside_kind(element: Element, names: list[str]) -> AsideKind | None:
         return None
     if kind := next((_ASIDE_NAMES[name] for name in names if name in _ASIDE_NAMES), _ASIDE_TAGS.get(element.tag)):
         return kind
+    if element.tag == "div" and element.get("title") in ("header", "footer"):
+        return "running-head"
     if element.tag in ("header", "footer") and element.getparent().tag != "blockquote":
         return "running-head" if next(element.iter(*_HEADINGS), None) is None else None
     if element.attrib and ("hidden" in element.attrib or _HIDDEN.search(element.get("style", ""))):

@@ -14,6 +14,7 @@ _NOTE_NAME = re.compile(
 )
 _CALL_NAME = re.compile(r"(?:doc-)?noteref|(?:mso|sd)?(?:foot|end)note[-_]?(?:ref(?:erence)?|anc|link)|reference")
 _NOTE_BLOCKS = ("p", "li", "div", "aside", "dd", "article", "section")
+_ROUND_MARK = "()[]{} \t\n\xa0"
 
 
 def names_of(element: Element) -> list[str]:
@@ -71,6 +72,6 @@ def _note_at(target: Element, call: Element) -> Element | None:
         return None
     if is_note(names_of(block)) or block.tag in ("li", "aside"):
         return block
-    opening = next((text.strip("()[]{} \n") for text in block.itertext() if text.strip("()[]{} \n")), "")
-    numbered = opening.startswith(words_of(call).strip("()[]{} "))
+    opening = next((text.strip(_ROUND_MARK) for text in block.itertext() if text.strip(_ROUND_MARK)), "")
+    numbered = opening.startswith(words_of(call).strip(_ROUND_MARK))
     return block if numbered and next(block.iterchildren(*_NOTE_BLOCKS), None) is None else None

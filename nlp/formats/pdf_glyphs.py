@@ -27,6 +27,8 @@ from nlp.formats.archives import DAMAGED, PROTECTED
 from nlp.messages import InputError, _
 
 UNKNOWN = "\ufffd"
+STRETCH = "\u200d"
+"""A stroke that only lengthens a word to fill its line."""
 
 # pdfminer warns of every flaw that it works round, which would bury a command's one message.
 logging.getLogger("pdfminer").setLevel(logging.CRITICAL)
@@ -68,7 +70,7 @@ def sheets(data: bytes) -> Iterator[Sheet]:
         resources = PDFResourceManager()
         for page in pages:
             device = _Device(resources, page)
-            PDFPageInterpreter(resources, device).process_page(page)
+            _Interpreter(resources, device).process_page(page)
             yield device.sheet
     except InputError:
         raise
@@ -99,6 +101,38 @@ class _Document(PDFDocument):
         return found
 
 
+class _Interpreter(PDFPageInterpreter):
+    """Follows the clipping path, which pdfminer ignores."""
+
+    device: "_Device"
+
+    def get_current_state(self) -> Any:
+        return super().get_current_state(), self.device.visible
+
+    def set_current_state(self, state: Any) -> None:
+        super().set_current_state(state[0])
+        self.device.visible = state[1]
+
+    def do_W(self) -> None:
+        points: list[Any] = [step[-2:] for step in self.curpath if len(step) > 2]
+        if heights := [apply_matrix_pt(self.ctm, point)[1] for point in points]:
+            low, high = self.device.visible
+            self.device.visible = max(low, min(heights)), min(high, max(heights))
+
+    do_W_a = do_W
+
+
+def _text_of(font: PDFFont, cid: int) -> str:
+    """In a font of Arabic, a glyph that the font's table leaves out is not the Latin letter with the same code."""
+    table = getattr(getattr(font, "unicode_map", None), "cid2unichr", None)
+    if table and cid not in table and any(text >= "\u0600" for text in islice(table.values(), 40)):
+        return UNKNOWN
+    try:
+        return font.to_unichr(cid)
+    except PDFUnicodeNotDefined:
+        return UNKNOWN
+
+
 @lru_cache(maxsize=4096)
 def _letters(text: str) -> str:
     """A font's shapes as the letters they stand for. Ligatures of whole phrases are characters in their own right."""
@@ -124,7 +158,10 @@ class _Device(PDFTextDevice):
         self._replaced: list[tuple[list[Glyph], Glyph]] | None = None
         self._furniture = 0
         self._marks = 0
-        self._outer_matrices: list[Matrix | None] = []
+        self._string: list[Any] = []
+        self._outside_figures: list[tuple[Matrix | None, tuple[float, float]]] = []
+        self.visible = (-math.inf, math.inf)
+        """The heights between which drawing shows."""
 
     def begin_tag(self, tag: Any, props: Any = None) -> None:
         props = props if isinstance(props, dict) else {}
@@ -150,11 +187,11 @@ class _Device(PDFTextDevice):
 
     def begin_figure(self, name: str, bbox: Any, matrix: Matrix) -> None:
         self._count()
-        self._outer_matrices.append(self.ctm)
+        self._outside_figures.append((self.ctm, self.visible))
 
     def end_figure(self, name: str) -> None:
         # pdfminer leaves the form's matrix in force after the form.
-        self.ctm = self._outer_matrices.pop()
+        self.ctm, self.visible = self._outside_figures.pop()
 
     def render_image(self, name: str, stream: PDFStream) -> None:
         a, b, c, d, _e, _f = self.ctm or (0,) * 6
@@ -166,17 +203,28 @@ class _Device(PDFTextDevice):
             if max(ys) - min(ys) < 3:
                 self.sheet.rules.append((ys[0], max(xs) - min(xs)))
 
+    def render_string(self, textstate: Any, seq: Any, ncs: Any, graphicstate: Any) -> None:
+        self._string = seq
+        super().render_string(textstate, seq, ncs, graphicstate)
+
+    def _stands_alone(self, font: PDFFont) -> bool:
+        parts = [part for part in self._string[:40] if isinstance(part, bytes)]
+        return len({cid for part in parts for cid in font.decode(part[:40])}) == 1
+
     def render_char(
         self, matrix: Matrix, font: PDFFont, fontsize: float, scaling: float, rise: float, cid: int, *_state: Any
     ) -> float:
         self._count()
-        try:
-            text = _letters(font.to_unichr(cid))
-        except PDFUnicodeNotDefined:
-            text = UNKNOWN
-        advance = font.char_width(cid) * fontsize * scaling
+        text, width = _letters(_text_of(font, cid)), font.char_width(cid)
+        # LibreOffice draws its stretching strokes by themselves, and gives them no text.
+        if text == UNKNOWN and width < 0.4 and getattr(font, "unicode_map", None) and self._stands_alone(font):
+            text = STRETCH
+        advance = width * fontsize * scaling
         a, b, c, d, x, y = matrix
         scale, angle = math.hypot(c, d), 0
+        # Browsers draw parts of the neighbouring pages' lines too, out of sight.
+        if not self.visible[0] - 1 <= y <= self.visible[1] + 1:
+            return advance
         # A mirrored matrix, as OCR programs use for Arabic, or a slanted one, for italics, is still upright.
         if abs(b) > abs(a) / 20 or (a < 0 and d < 0):
             turn = math.atan2(b, a)

@@ -38,7 +38,8 @@ def body_size(pages: list[PrintedPage]) -> float:
 def separate_heads(pages: list[PrintedPage]) -> None:
     """A head stands first or last, at a height where most pages repeat another page's words."""
     size = body_size(pages)
-    for _round in range(2):
+    # A second line of head lies where the text or its notes could, so it must be on nearly every page.
+    for least_share in (0.25, 0.8):
         places: dict[tuple[bool, int], list[tuple[PrintedPage, Line]]] = defaultdict(list)
         for page in pages:
             if len(page.lines) > 1:
@@ -47,7 +48,7 @@ def separate_heads(pages: list[PrintedPage]) -> None:
         for (_top, _height), found in places.items():
             wordings = Counter(_NOT_LETTERS.sub("", line.text) for _page, line in found)
             repeated = sum(count for count in wordings.values() if count > 1)
-            is_head = repeated > len(found) / 2 and len(found) >= len(pages) / 4
+            is_head = repeated > len(found) / 2 and repeated >= least_share * len(pages)
             for page, line in found:
                 if len(page.lines) > 1 and _is_head(page, line, size, is_head):
                     page.lines = [other for other in page.lines if other is not line]

@@ -4,12 +4,12 @@ import math
 import re
 import unicodedata
 from bisect import bisect_left, insort
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import groupby, pairwise
 from statistics import median
 
-from nlp.formats.pdf_glyphs import UNKNOWN, Glyph
+from nlp.formats.pdf_glyphs import STRETCH, UNKNOWN, Glyph
 
 RAISED = "\x02"
 """Stands on both sides of a raised number."""
@@ -17,6 +17,7 @@ RAISED = "\x02"
 # Over one letter a glyph, R being Arabic, L Latin, N a digit and S a sign inside a number: what runs left to right.
 _LEFT_TO_RIGHT = re.compile(r"(?:N+(?:SN+)*)?L(?:[ S.]*[LN])*|N+(?:SN+)*")
 _RIGHT_TO_LEFT = re.compile(r"R(?:[ S.]*R)*")
+_LATIN_THEN_ARABIC = re.compile("[A-Za-z](?=[\u0621-\u064a])")
 _RAISED_MARK = re.compile(r"[(\[)\] ]*(\d{1,4})[(\[)\] ]*")
 
 
@@ -37,10 +38,14 @@ def lines_of(glyphs: list[Glyph]) -> list[Line]:
             stretches[-1].append(glyph)
         else:
             stretches.append([glyph])
-    stretches = [stretch for stretch in stretches if any(glyph.text.strip() for glyph in stretch)]
+    stretches = [stretch for stretch in stretches if any(map(_is_inked, stretch))]
     has_spaces = sum(glyph.text == " " for glyph in glyphs) > len(glyphs) / 20
     rows = stretches if _in_columns(stretches) else _rows(stretches)
     return [_line(row, 0.3 if has_spaces else 0.12) for row in rows]
+
+
+def _is_inked(glyph: Glyph) -> bool:
+    return bool(glyph.text.strip(" " + STRETCH))
 
 
 @lru_cache(maxsize=4096)
@@ -56,14 +61,19 @@ def _kind(text: str) -> str:
 def _with_marks_attached(glyphs: list[Glyph]) -> list[Glyph]:
     """A vowel mark's own position says little. It is drawn next to its letter, before it if drawing runs rightwards."""
     bases: list[Glyph] = []
+    drawn: list[Glyph] = []
     marks: list[tuple[int, Glyph]] = []
     for glyph in glyphs:
+        is_wide = glyph.right - glyph.left > 0.02 * glyph.size
         if _kind(glyph.text) == "M":
             marks.append((len(bases), glyph))
-        elif glyph.text and (glyph.text not in (UNKNOWN, " ") or glyph.right - glyph.left > 0.02 * glyph.size):
-            bases.append(glyph)
+            # A mark with a width of its own must not leave a gap that looks like a space.
+            drawn += [replace(glyph, text=STRETCH)] if is_wide else []
+        elif glyph.text and (is_wide or glyph.text not in (UNKNOWN, " ")):
+            drawn.append(glyph)
+            bases += [] if glyph.text in (STRETCH, "\u0640") else [glyph]
     if not marks or not bases:
-        return bases
+        return drawn
     rightwards = sum(second.left > first.left for first, second in pairwise(bases)) > len(bases) / 2
     by_place = sorted((base for base in bases if _kind(base.text) == "R"), key=lambda base: base.left)
     for index, mark in reversed(marks) if rightwards else marks:
@@ -73,7 +83,7 @@ def _with_marks_attached(glyphs: list[Glyph]) -> list[Glyph]:
             middle = bisect_left(by_place, mark.left, key=lambda base: base.left)
             base = min(by_place[max(0, middle - 100) : middle + 100] or neighbours, key=partial(_distance, mark))
         base.text += mark.text
-    return bases
+    return drawn
 
 
 def _distance(mark: Glyph, base: Glyph) -> float:
@@ -111,7 +121,7 @@ def _rows(stretches: list[list[Glyph]]) -> list[list[Glyph]]:
 
 def _line(row: list[Glyph], word_gap: float) -> Line:
     row.sort(key=lambda glyph: glyph.left + glyph.right)
-    inked = [glyph for glyph in row if glyph.text.strip()]
+    inked = list(filter(_is_inked, row))
     letters = [glyph for glyph in inked if _kind(glyph.text) == "R"] or inked
     y, size = median(glyph.y for glyph in letters), median(glyph.size for glyph in letters)
     spaced = row[:1]
@@ -129,7 +139,9 @@ def _line(row: list[Glyph], word_gap: float) -> Line:
         text = "".join(glyph.text for glyph in run)
         mark = _RAISED_MARK.fullmatch(text) if raised else None
         pieces.append(f"{RAISED}{mark[1]}{RAISED}{' ' * text.endswith(' ')}" if mark else text)
-    return Line(" ".join("".join(pieces).split()), inked[0].left, inked[-1].right, y, size)
+    # Word puts the space after a Latin word on the word's other side.
+    text = _LATIN_THEN_ARABIC.sub(r"\g<0> ", "".join(pieces).replace(STRETCH, ""))
+    return Line(" ".join(text.split()), inked[0].left, inked[-1].right, y, size)
 
 
 def _logical_order(glyphs: list[Glyph]) -> list[Glyph]:
