@@ -11,6 +11,12 @@ from nlp.works import Author, Work
 _DEATH_YEAR = re.compile(r"(\d{4})[A-Z]")
 
 
+def death_year(name: str) -> int | None:
+    """A name in OpenITI's form, such as `0505Ghazali`, begins with the year of death."""
+    year = _DEATH_YEAR.match(name)
+    return int(year[1]) if year else None
+
+
 def read_file(path: Path) -> Document:
     try:
         return formats.read(path.read_bytes(), path.name)
@@ -25,10 +31,9 @@ def read_work(path: Path, author: Author | None = None) -> Work:
 
 
 def read_author(folder: Path, atlas_id: str = "") -> list[Work]:
-    """The works in one author's folder. A name in OpenITI's form, such as `0505Ghazali`, gives the year of death."""
+    """The works in one author's folder."""
     name = folder.resolve().name
-    year = _DEATH_YEAR.match(name)
-    author = Author(name, int(year[1]) if year else None, atlas_id)
+    author = Author(name, death_year(name), atlas_id)
     return [read_work(path, author) for path in files_in(folder)]
 
 

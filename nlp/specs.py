@@ -128,6 +128,8 @@ class Request:
     progress: Progress
     explain: bool
     """False when the caller wants verdicts and rankings only, so the evidence need not be worked out."""
+    models: Mapping[str, bytes] = field(default_factory=dict)
+    """The user's own trained models, by the id of the method whose built-in model each replaces."""
 
 
 @dataclass(frozen=True)
@@ -174,6 +176,7 @@ class Method:
         seed: int = 0,
         progress: Progress = lambda stage, done: None,
         explain: bool = True,
+        models: Mapping[str, bytes] | None = None,
     ) -> Result:
         settings = self.settings(parameters or {})
         for name in inputs.keys() - {role.name for role in self.roles}:
@@ -187,5 +190,5 @@ class Method:
             ]
             for role in self.roles
         }
-        result: Result = resolve_name(self.function)(Request(given, settings, seed, progress, explain))
+        result: Result = resolve_name(self.function)(Request(given, settings, seed, progress, explain, models or {}))
         return result

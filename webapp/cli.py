@@ -11,6 +11,8 @@ from nlp.messages import InputError
 
 COMMANDS = {
     "serve": "webapp.commands.site:serve",
+    "setup": "webapp.commands.site:setup",
+    "example": "webapp.commands.site:example",
     "text": "webapp.commands.text:text",
     "attribute": "webapp.commands.analysis:attribute",
     "verify": "webapp.commands.analysis:verify",

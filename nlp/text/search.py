@@ -1,0 +1,139 @@
+"""Finding words and phrases, blind to vowel marks, hamza seats, Persian letter forms and a detached waw.
+
+Words here are normal forms in Safe Buckwalter (see `alphabet`).
+"""
+
+import re
+from dataclasses import dataclass
+from itertools import product
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nlp.messages import InputError, _
+from nlp.text.tokens import Tokens, mix, tokenise
+
+Affixes = Literal["none", "particles", "pronouns"]
+"""What may be attached to each word: nothing; wa, fa, bi, ka, li, sa and the article; or those and pronouns."""
+
+LONGEST_PHRASE = 20
+OVERLAP = 2 * LONGEST_PHRASE
+"""How many words of the next piece a piece must carry for no phrase to be missed, with every waw detached."""
+
+_HAMZA = re.compile("[ءآأإؤئ\u0654\u0655]")
+_SEATS = ("A", "w", "y", "C")
+_PRONOUNS = ("h", "hA", "hmA", "hm", "hn", "k", "kmA", "km", "kn", "y", "ny", "nA")
+
+
+@dataclass(frozen=True)
+class _Forms:
+    """The keys of the words that one word of a query stands for."""
+
+    plain: NDArray[np.uint64]
+    reseated: NDArray[np.uint64]
+    """With the hamza on another seat. They count only where a hamza is written, or "well" would find "fallow"."""
+
+    def match(self, keys: NDArray[np.uint64], has_hamza: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        return _among(keys, self.plain) | (has_hamza & _among(keys, self.reseated))
+
+
+class Query:
+    def __init__(self, text: str, affixes: Affixes = "none") -> None:
+        tokens = tokenise(text).with_waw_attached()
+        if not len(tokens):
+            raise InputError(_("Type a word or a phrase in Arabic script."))
+        if len(tokens) > LONGEST_PHRASE:
+            raise InputError(_("A phrase may have %(limit)s words. Search for a part of it.", limit=LONGEST_PHRASE))
+        self._is_waw = tokens.letters == b"w "
+        self._words = []
+        for index, word in enumerate(tokens.letters.decode().split()):
+            written = tokens.spelling(index)
+            plain, reseated = (
+                _keys({form for stem in stems for form in _with_affixes(stem, written, affixes)})
+                for stems in ({word}, _reseated(word, written))
+            )
+            self._words.append(_Forms(plain, reseated))
+
+    def terms(self) -> list[list[int]]:
+        """A piece can hold a hit only if its `index_terms` meet every one of these lists."""
+        return [_terms(np.concatenate((forms.plain, forms.reseated))) for forms in self._words]
+
+    def find(self, letters: bytes, has_hamza: NDArray[np.bool_]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        """The first word of each hit and the word after its last."""
+        numbers = np.arange(len(has_hamza), dtype=np.int32)
+        written = Tokens("", letters, numbers, numbers + 1)
+        joined = written if self._is_waw else written.with_waw_attached()
+        count = max(len(joined) - len(self._words) + 1, 0)
+        bare = joined.ends - 1
+        has_hamza = has_hamza[bare]
+        # A phrase may start after a detached waw as well as with it.
+        after_waw = self._words[0].match(written.keys[bare], has_hamza)
+        hits = np.flatnonzero(
+            (after_waw if joined is written else after_waw | self._words[0].match(joined.keys, has_hamza))[:count]
+        )
+        for offset, forms in enumerate(self._words[1:], 1):
+            hits = hits[forms.match(joined.keys[hits + offset], has_hamza[hits + offset])]
+        return np.where(after_waw[hits], bare[hits], joined.starts[hits]), joined.ends[hits + len(self._words) - 1]
+
+
+def index_terms(tokens: Tokens) -> list[int]:
+    return _terms(np.concatenate((tokens.keys, tokens.with_waw_attached().keys)))
+
+
+def hamza_flags(tokens: Tokens) -> NDArray[np.bool_]:
+    """For each word, whether it is written with a hamza."""
+    places = np.array([match.start() for match in _HAMZA.finditer(tokens.text)], np.int32)
+    return np.searchsorted(places, tokens.starts) < np.searchsorted(places, tokens.ends)
+
+
+def _terms(keys: NDArray[np.uint64]) -> list[int]:
+    """31 bits fit Postgres's integer. A collision only adds a piece to look through."""
+    terms = np.sort(mix(keys) >> np.uint64(33))
+    return list(terms[np.diff(terms, prepend=terms[:1] + np.uint64(1)) != 0].tolist())
+
+
+def _keys(words: set[str]) -> NDArray[np.uint64]:
+    nowhere = np.zeros(len(words), np.int32)
+    return np.sort(Tokens("", "".join(f"{word} " for word in words).encode(), nowhere, nowhere).keys)
+
+
+def _among(keys: NDArray[np.uint64], ordered: NDArray[np.uint64]) -> NDArray[np.bool_]:
+    if len(ordered) <= 1:
+        return keys == ordered[0] if len(ordered) else np.zeros(len(keys), bool)
+    return ordered.take(np.searchsorted(ordered, keys), mode="clip") == keys
+
+
+def _reseated(word: str, written: str) -> set[str]:
+    # A word's first hamza always sits on an alif, and no word has more than two others.
+    places = [match.start() for match in _HAMZA.finditer(written, 1)][-2:]
+    forms = {
+        "".join(letters) for letters in product(*(_SEATS if i in places else letter for i, letter in enumerate(word)))
+    }
+    # The hamza of "shay'" is written after the ya or on it.
+    if written.endswith(("يء", "ىء")):
+        forms.add(word[:-1])
+    elif written.endswith("ئ"):
+        forms.add(f"{word}C")
+    return forms - {word}
+
+
+def _with_affixes(word: str, written: str, affixes: Affixes) -> set[str]:
+    if affixes == "none":
+        return {word}
+    is_definite = word.startswith("Al") and written[0] not in "أإآ"
+    indefinite = set() if is_definite else {word}
+    if indefinite and affixes == "pronouns":
+        stem = f"{word[:-1]}t" if written.endswith("ة") else word
+        indefinite |= {stem + pronoun for pronoun in _PRONOUNS}
+    definite = word if is_definite else f"Al{word}"
+    forms = {preposition + form for preposition in ("", "b", "k", "l") for form in indefinite}
+    forms |= {f"s{form}" for form in indefinite if form[0] in "Aytn"}
+    # After li the article loses its alif, and before a lam its lam too.
+    forms |= {
+        definite,
+        f"b{definite}",
+        f"k{definite}",
+        definite[1:] if definite.startswith("All") else f"l{definite[1:]}",
+    }
+    return {conjunction + form for conjunction in ("", "w", "f") for form in forms}

@@ -1,0 +1,31 @@
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.db import transaction
+from django.http import HttpRequest
+
+from webapp.accounts.models import User
+from webapp.projects import invitations
+
+SESSION_KEY = "invitation"
+
+
+class InvitationOnly(DefaultAccountAdapter):
+    """An account is made only from an invitation, and uses it up."""
+
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return invitations.find(request.session.get(SESSION_KEY, "")) is not None
+
+    @transaction.atomic
+    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
+        user.name = form.cleaned_data["name"]
+        super().save_user(request, user, form)
+        invitations.accept(user, request.session.pop(SESSION_KEY))
+        return user
+
+    def add_message(
+        self, request: HttpRequest, level: int, message_template: str = "", *args: Any, **kwargs: Any
+    ) -> None:
+        # That one is signed in or out is plain from the page.
+        if not message_template.endswith(("logged_in.txt", "logged_out.txt")):
+            super().add_message(request, level, message_template, *args, **kwargs)

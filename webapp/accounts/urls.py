@@ -1,0 +1,15 @@
+"""Only those of allauth's pages that work without a mail server."""
+
+from allauth.account import views as allauth
+from django.urls import path
+
+from webapp.accounts import views
+
+urlpatterns = [
+    path("account/", views.profile, name="profile"),
+    path("account/sign-in/", allauth.login, name="account_login"),
+    path("account/sign-out/", allauth.logout, name="account_logout"),
+    path("account/new/", allauth.signup, name="account_signup"),
+    path("account/password/", allauth.password_change, name="account_change_password"),
+    path("account/inactive/", allauth.account_inactive, name="account_inactive"),
+]

@@ -1,0 +1,83 @@
+from functools import cached_property
+
+import msgspec
+from django.db import models
+from django.urls import reverse
+
+from nlp import methods
+from nlp.messages import InputError
+from nlp.results import Label, Result
+from nlp.specs import Method
+from webapp.jobs.models import Job
+from webapp.projects.models import Project
+from webapp.texts.models import Version
+from webapp.wording import MessageField
+
+
+class Run(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
+    job = models.OneToOneField(Job, models.CASCADE, related_name="run")
+    title = models.CharField(max_length=600)
+    method_id = models.CharField(max_length=60)
+    method_version = models.PositiveSmallIntegerField()
+    parameters = models.JSONField()
+    seed = models.PositiveIntegerField()
+    software = models.JSONField(default=dict)
+    """The versions of Tahqiq and its libraries, and the hashes of the models, that made the result."""
+    finding = MessageField()
+    """The result's first sentence, for lists."""
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.pk])
+
+    @cached_property
+    def method(self) -> Method | None:
+        """None once a method is no longer offered. Its results still open."""
+        try:
+            return methods.get(self.method_id)
+        except InputError:
+            return None
+
+    @property
+    def method_title(self) -> Label:
+        return self.method.title if self.method else self.method_id
+
+    @cached_property
+    def result(self) -> Result | None:
+        stored = StoredResult.objects.filter(run=self).values_list("json", flat=True).first()
+        return msgspec.json.decode(stored, type=Result) if stored else None
+
+
+class StoredResult(models.Model):
+    """Keyed by its run, so the database itself refuses a second result."""
+
+    run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="+")
+    json = models.TextField()
+
+    def __str__(self) -> str:
+        return str(self.pk)
+
+
+class RunInput(models.Model):
+    """A text as it was when the run was started. Later edits to the manuscript do not reach it."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="inputs")
+    role = models.CharField(max_length=60)
+    version = models.ForeignKey(Version, models.SET_NULL, null=True, related_name="+")
+    sha256 = models.CharField(max_length=64)
+    title = models.CharField(max_length=500)
+    author = models.CharField(max_length=300, blank=True)
+    """Empty unless the ascription was secure."""
+    died = models.PositiveSmallIntegerField(null=True)
+    atlas_id = models.CharField(max_length=300, blank=True)
+    words = models.PositiveIntegerField()
+    excluded = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.title

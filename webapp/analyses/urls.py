@@ -1,0 +1,13 @@
+from django.urls import path
+
+from webapp.analyses import views
+
+urlpatterns = [
+    path("p/<int:pk>/runs/", views.runs, name="runs"),
+    path("p/<int:pk>/runs/new/", views.new_run, name="run-new"),
+    path("r/<int:pk>/", views.run, name="run"),
+    path("r/<int:pk>/record/", views.record, name="run-record"),
+    path("r/<int:pk>/<int:section>/<int:number>/", views.shape, name="run-shape"),
+    path("r/<int:pk>/repeat/", views.repeat, name="run-repeat"),
+    path("r/<int:pk>/delete/", views.delete, name="run-delete"),
+]

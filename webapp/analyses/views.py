@@ -1,0 +1,145 @@
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from nlp import methods
+from nlp.messages import InputError
+from nlp.results import Result, Verdict
+from webapp.analyses import services
+from webapp.analyses.forms import QUESTIONS, RunForm
+from webapp.analyses.links import RunLinks
+from webapp.analyses.models import Run
+from webapp.forms import IdsField, cleaned
+from webapp.projects.pages import render
+from webapp.projects.policy import Permission, find, project_for
+from webapp.shapes import views as shapes
+from webapp.views import Request
+
+
+class StartForm(forms.Form):
+    method = forms.CharField(required=False)
+    text = IdsField(required=False)
+
+
+def runs(request: Request, pk: int) -> HttpResponse:
+    project = project_for(request.user, pk)
+    page = Paginator(project.runs.select_related("job__created_by").order_by("-pk"), 30).get_page(
+        request.GET.get("page")
+    )
+    return render(
+        request, "analyses/runs.html", {"project": project, "tab": "runs", "page": page, "questions": _questions()}
+    )
+
+
+def _questions() -> list[dict[str, Any]]:
+    offered = ((question, title, methods.for_question(question)) for question, title in QUESTIONS.items())
+    return [{"id": question, "title": title, "default": found[0]} for question, title, found in offered if found]
+
+
+def new_run(request: Request, pk: int) -> HttpResponse:
+    project = project_for(request.user, pk, Permission.RUN)
+    asked = cleaned(StartForm(request.GET))
+    method = methods.get(asked["method"]) if asked["method"] else methods.METHODS[0]
+    form = RunForm(method, list(project.manuscripts.listed()), asked["text"], request.POST or None)
+    problems = []
+    if form.is_valid():
+        try:
+            return redirect(
+                services.start_run(
+                    request.user, project, method, form.chosen(), form.parameters(), form.cleaned_data["seed"]
+                )
+            )
+        except InputError as error:
+            problems = error.problems if isinstance(error, services.Unfit) else [error.message]
+    context = {
+        "project": project,
+        "tab": "runs",
+        "questions": _questions(),
+        "method": method,
+        "question": QUESTIONS[method.question],
+        "alternatives": methods.for_question(method.question),
+        "form": form,
+        "problems": problems,
+    }
+    return render(request, "analyses/new.html", context)
+
+
+def run(request: Request, pk: int) -> HttpResponse:
+    run = find(request.user, Run.objects.select_related("project", "job__created_by"), pk)
+    context: dict[str, Any] = {"project": run.project, "tab": "runs", "run": run, "job": run.job}
+    if run.job.is_done and run.result:
+        context |= _result(run, run.result, request.GET.get("section", ""))
+    return render(request, "analyses/run.html", context)
+
+
+def _result(run: Run, result: Result, asked: str) -> dict[str, Any]:
+    """One questioned text's section at a time, and beneath it those about the whole run."""
+    own = {index: section for index, section in enumerate(result.sections) if section.work}
+    chosen = next((index for index in own if str(index) == asked), next(iter(own), None))
+    links = RunLinks(run)
+    return {
+        "chosen": chosen,
+        "answers": [
+            (index, section, next((shape for shape in section.shapes if isinstance(shape, Verdict)), None))
+            for index, section in own.items()
+        ],
+        "sections": [
+            (
+                section,
+                [
+                    shapes.Shown(shape, links, reverse("run-shape", args=[run.pk, index, number]))
+                    for number, shape in enumerate(section.shapes)
+                ],
+            )
+            for index, section in enumerate(result.sections)
+            if index == chosen or index not in own
+        ],
+    }
+
+
+def record(request: Request, pk: int) -> HttpResponse:
+    run = find(request.user, Run, pk)
+    parameters = {parameter.name: parameter for parameter in run.method.parameters} if run.method else {}
+    roles = {role.name: role.label for role in run.method.roles} if run.method else {}
+    settings = [
+        (parameters[name].label, parameters[name].choices.get(value, value)) if name in parameters else (name, value)
+        for name, value in run.parameters.items()
+    ]
+    context = {
+        "run": run,
+        "settings": [
+            (label, (_("No"), _("Yes"))[value] if isinstance(value, bool) else value) for label, value in settings
+        ],
+        "inputs": [(roles.get(each.role, each.role), each) for each in run.inputs.all()],
+    }
+    return render(request, "analyses/record.html", context)
+
+
+def shape(request: Request, pk: int, section: int, number: int) -> HttpResponseBase:
+    run = find(request.user, Run, pk)
+    sections = run.result.sections if run.result else []
+    if section >= len(sections) or number >= len(sections[section].shapes):
+        raise Http404
+    return shapes.respond(
+        request, sections[section].shapes[number], RunLinks(run), _("Run %(number)s") % {"number": run.pk}
+    )
+
+
+@require_POST
+def repeat(request: Request, pk: int) -> HttpResponse:
+    return redirect(services.repeat_run(request.user, find(request.user, Run, pk)))
+
+
+@require_POST
+def delete(request: Request, pk: int) -> HttpResponse:
+    run = find(request.user, Run, pk)
+    services.delete_run(request.user, run)
+    messages.success(request, _("The run has been deleted."))
+    return redirect("runs", run.project_id)

@@ -1,0 +1,36 @@
+"""What a worker does with a run."""
+
+import sys
+from importlib.metadata import version
+
+import msgspec
+
+import nlp
+from nlp import methods
+from nlp.results import Verdict
+from webapp.analyses.inputs import as_works
+from webapp.analyses.models import StoredResult
+from webapp.jobs.attempts import Attempt
+
+LIBRARIES = ("numpy", "scipy", "scikit-learn", "torch", "camel-tools")
+
+
+def perform(attempt: Attempt) -> None:
+    run = attempt.job.run
+    method = methods.get(run.method_id)
+    result = method.run(as_works(run.inputs.all()), run.parameters, seed=run.seed, progress=attempt.progress)
+    verdicts = [shape for section in result.sections for shape in section.shapes if isinstance(shape, Verdict)]
+    run.finding = verdicts[0].sentence if verdicts else None
+    # The site may have been upgraded while the run waited.
+    run.method_version = method.version
+    python = ".".join(map(str, sys.version_info[:3]))
+    run.software = {
+        "Tahqiq": nlp.__version__,
+        "Python": python,
+        **{name: version(name) for name in LIBRARIES},
+        **result.models,
+    }
+    stored = msgspec.json.encode(result).decode()
+    with attempt.finishing():
+        run.save(update_fields=["finding", "method_version", "software"])
+        StoredResult.objects.create(run=run, json=stored)

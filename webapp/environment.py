@@ -1,0 +1,50 @@
+"""Every setting that is read from the environment. `docs/settings.md` lists them all, and a test holds it to that."""
+
+import os
+from collections.abc import Callable
+from typing import TypeVar
+
+from nlp.messages import InputError, _
+
+T = TypeVar("T")
+NAMES: list[str] = []
+
+
+def _setting(name: str, default: T, parse: Callable[[str], T]) -> T:
+    NAMES.append(name)
+    value = os.environ.get(name, "").strip()
+    try:
+        return parse(value) if value else default
+    except ValueError:
+        raise InputError(_("%(name)s cannot be “%(value)s”. See docs/settings.md.", name=name, value=value)) from None
+
+
+def _positive(value: str) -> int:
+    if int(value) < 1:
+        raise ValueError(value)
+    return int(value)
+
+
+def _flag(value: str) -> bool:
+    return bool(("0", "1").index(value))
+
+
+def _address(value: str) -> str:
+    if not value.startswith(("http://", "https://")):
+        raise ValueError(value)
+    return value.rstrip("/")
+
+
+DATA = _setting("TAHQIQ_DATA", "", str)
+PORT = _setting("TAHQIQ_PORT", 8000, lambda value: range(65536).index(_positive(value)))
+URL = _setting("TAHQIQ_URL", f"http://127.0.0.1:{PORT}", _address)
+DATABASE_URL = _setting("DATABASE_URL", "", str)
+BROKER_URL = _setting("BROKER_URL", "", str)
+SECRET_KEY = _setting("TAHQIQ_SECRET_KEY", "", str)
+DEBUG = _setting("TAHQIQ_DEBUG", False, _flag)
+TIME_ZONE = _setting("TAHQIQ_TIME_ZONE", "UTC", str)
+UPLOAD_MEGABYTES = _setting("TAHQIQ_UPLOAD_MEGABYTES", 300, _positive)
+WAITING_JOBS = _setting("TAHQIQ_WAITING_JOBS", 30, _positive)
+JOB_MINUTES = _setting("TAHQIQ_JOB_MINUTES", 360, _positive)
+SILENT_SECONDS = _setting("TAHQIQ_SILENT_SECONDS", 20, _positive)
+OPENITI_URL = _setting("TAHQIQ_OPENITI_URL", "https://raw.githubusercontent.com/OpenITI", _address)

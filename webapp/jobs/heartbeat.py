@@ -1,0 +1,71 @@
+"""The thread beside a worker's job: it reports life and progress, notices a cancellation, and sweeps."""
+
+import logging
+import os
+import socket
+import threading
+import time
+from contextlib import suppress
+
+from django.db import Error as DatabaseError
+from django.db import connection
+from django.db.models.functions import Now
+
+from webapp.jobs.attempts import Attempt
+from webapp.jobs.models import Worker
+from webapp.jobs.sweeper import sweep
+
+BEAT_SECONDS = 0.25
+SWEEP_SECONDS = 2
+GRACE_SECONDS = 5
+logger = logging.getLogger(__name__)
+
+
+class Heartbeat:
+    def __init__(self) -> None:
+        self.attempt: Attempt | None = None
+        self._stopping = threading.Event()
+        self._thread: threading.Thread | None = None
+
+    def start(self, queues: list[str]) -> None:
+        self._thread = threading.Thread(target=self._run, args=[queues], name="heartbeat", daemon=True)
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        if self._thread:
+            self._thread.join(2)
+
+    def watch(self, attempt: Attempt | None) -> None:
+        self.attempt = attempt
+
+    def _run(self, queues: list[str]) -> None:
+        name = f"{socket.gethostname()}:{os.getpid()}"
+        swept = -float("inf")
+        while not self._stopping.is_set():
+            try:
+                if attempt := self.attempt:
+                    self._report(attempt)
+                if time.monotonic() - swept > SWEEP_SECONDS:
+                    swept = time.monotonic()
+                    rows = [Worker(name=name, queue=queue, seen_at=Now()) for queue in queues]
+                    Worker.objects.bulk_create(
+                        rows, update_conflicts=True, unique_fields=["name", "queue"], update_fields=["seen_at"]
+                    )
+                    sweep()
+            except DatabaseError as error:
+                logger.warning("The heartbeat cannot reach the database: %s", error)
+                connection.close()
+                self._stopping.wait(SWEEP_SECONDS)
+            self._stopping.wait(BEAT_SECONDS)
+        with suppress(DatabaseError):
+            Worker.objects.filter(name=name).delete()
+
+    def _report(self, attempt: Attempt) -> None:
+        if attempt.superseded_at is None:
+            if not attempt.row().update(heartbeat_at=Now(), stage=attempt.stage, progress=attempt.done):
+                attempt.superseded_at = time.monotonic()
+        elif time.monotonic() - attempt.superseded_at > GRACE_SECONDS:
+            # A library's `fit` cannot be asked to stop. The launcher starts another worker.
+            logger.warning("Job %s was stopped and does not yield, so this worker exits", attempt.job.pk)
+            os._exit(1)

@@ -1,0 +1,8 @@
+from django.urls import path
+
+from webapp.jobs import views
+
+urlpatterns = [
+    path("jobs/<int:pk>/", views.progress, name="job"),
+    path("jobs/<int:pk>/cancel/", views.cancel, name="job-cancel"),
+]

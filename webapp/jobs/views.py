@@ -1,0 +1,29 @@
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from webapp.jobs import services
+from webapp.jobs.models import Job, State, Worker
+from webapp.projects.policy import find
+from webapp.views import Request
+
+
+def _job(request: Request, pk: int) -> Job:
+    site_job = request.user.is_admin and Job.objects.filter(pk=pk, project=None).first()
+    return site_job or find(request.user, Job, pk)
+
+
+def progress(request: Request, pk: int) -> HttpResponse:
+    """Polled by the page that waits for the job, which reloads when the job has ended."""
+    job = _job(request, pk)
+    if not job.is_active:
+        return HttpResponseClientRefresh()
+    unattended = job.state == State.QUEUED and not Worker.objects.answering().filter(queue=job.queue).exists()
+    return render(request, "jobs/stage.html", {"job": job, "unattended": unattended})
+
+
+@require_POST
+def cancel(request: Request, pk: int) -> HttpResponse:
+    services.cancel(request.user, _job(request, pk))
+    return HttpResponseClientRefresh()

@@ -1,0 +1,78 @@
+"""The look of all charts. Series differ in dash or symbol as well as in colour, so that they read in grey."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from nlp.results import Label
+from webapp.wording import say
+
+Spec = dict[str, Any]
+"""Part of a Vega-Lite specification. Users' text goes only into data and titles, never into a field or expression."""
+
+WIDTH = 620
+INK, MUTED, RULE, ACCENT, PALE, STRESS = "#23211d", "#625d54", "#e4dfd4", "#17615b", "#9dbfba", "#a4471c"
+COLOURS = [ACCENT, "#c9792b", "#3d4f8f", "#a33d5a", "#6f8a2e", "#7a5195", "#2b8fb3", "#8a6a4a", "#4d4d4d", "#c2a01f"]
+FONT = "Source Sans 3, Amiri, sans-serif"
+LONGEST_LABEL = 42
+
+_TEXT = {"labelFontSize": 14, "titleFontSize": 13, "labelColor": INK, "titleColor": MUTED, "titleFontWeight": "normal"}
+CONFIG: Spec = {
+    "font": FONT,
+    "background": "white",
+    "view": {"stroke": None},
+    "axis": _TEXT | {"gridColor": RULE, "domainColor": MUTED, "tickColor": MUTED, "labelLimit": 0},
+    "axisQuantitative": {"labelFontSize": 12, "tickCount": 6},
+    "axisDiscrete": {"ticks": False, "domain": False, "labelPadding": 8},
+    "legend": _TEXT | {"labelLimit": 0, "orient": "bottom", "symbolLimit": 0},
+    "text": {"fontSize": 13, "color": INK},
+    "mark": {"color": ACCENT},
+    "range": {"category": COLOURS},
+}
+
+
+def short(label: Label) -> str:
+    text = " ".join(say(label).split())
+    return text if len(text) <= LONGEST_LABEL else f"{text[: LONGEST_LABEL - 1]}…"
+
+
+def distinct(labels: Iterable[Label]) -> list[str]:
+    """An axis would merge two texts of the same title."""
+    seen: Counter[str] = Counter()
+    names = []
+    for name in map(short, labels):
+        seen[name] += 1
+        names.append(name if seen[name] == 1 else f"{name} [{seen[name]}]")
+    return names
+
+
+def number(field: str, title: Label = "", **options: Any) -> Spec:
+    return {"field": field, "type": "quantitative", "title": say(title) or None, **options}
+
+
+def category(field: str, title: Label = "", **options: Any) -> Spec:
+    """In the order of the data."""
+    return {"field": field, "type": "nominal", "title": say(title) or None, "sort": None, **options}
+
+
+def layer(rows: list[Spec], mark: str, encoding: Spec, **properties: Any) -> Spec:
+    """A row's `about` is what a screen reader says and what hovering shows; its `link` is where a click leads."""
+    keys = rows[0].keys() if rows else ()
+    if "about" in keys:
+        encoding = encoding | {"description": {"field": "about"}}
+    if any(row.get("link") for row in rows):
+        encoding = encoding | {"href": {"field": "link"}}
+    return {
+        "data": {"values": rows},
+        "mark": {"type": mark, "aria": "about" in keys, **properties},
+        "encoding": encoding,
+    }
+
+
+def grouping(groups: list[str], second_channel: str) -> Spec:
+    """Colour and a second channel, with a legend while there are few enough groups to tell apart."""
+    count = len(set(groups))
+    if count < 2:
+        return {}
+    legend = {"columns": 3} if count <= 2 * len(COLOURS) else None
+    return {channel: category("group", legend=legend) for channel in ("color", second_channel) if channel}

@@ -1,0 +1,1 @@
+"""Manuscripts: importing, describing, reading, correcting and searching them."""

@@ -1,0 +1,174 @@
+"""Search in Postgres: an inverted index names the blocks that may hold a hit, and their tokens say where it is."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+from django.db.models import Q, QuerySet
+from numpy.typing import NDArray
+
+from nlp.messages import _
+from nlp.results import Line, Place, Series
+from nlp.text.search import Query
+from webapp.database import fetch_binary
+from webapp.texts import places
+from webapp.texts.models import Block, Manuscript, Page, Passage
+from webapp.texts.store import unpack_spans
+
+CONTEXT = 70
+SPREAD_PARTS = 50
+SPREAD_TEXTS = 25
+Cursor = tuple[int, int, int]
+"""A hit's place in the order of hits: its manuscript, block and word."""
+
+
+@dataclass
+class Hit:
+    cursor: Cursor
+    manuscript: Manuscript
+    start: int
+    end: int
+    page: Page | None
+    before: str
+    words: str
+    after: str
+
+    @property
+    def link(self) -> str:
+        return places.link(self.manuscript.current_id or 0, self.start, self.end)
+
+
+@dataclass
+class _BlockHits:
+    block: int
+    manuscript: int
+    number: int
+    firsts: NDArray[np.int32]
+    lasts: NDArray[np.int32]
+
+
+def hits(query: Query, scope: QuerySet[Manuscript], after: Cursor = (0, 0, -1), batch: int = 50) -> Iterator[Hit]:
+    """In reading order. They are fetched `batch` at a time, so a first page does not pay for the rest."""
+    found = (
+        (block, first, last)
+        for block in _blocks_with_hits(query, scope, after[:2], batch)
+        for first, last in zip(block.firsts.tolist(), block.lasts.tolist(), strict=True)
+        if (block.manuscript, block.number, first) > after
+    )
+    while some := list(islice(found, batch)):
+        yield from _describe(some)
+
+
+def _blocks_with_hits(
+    query: Query, scope: QuerySet[Manuscript], since: tuple[int, int], batch: int
+) -> Iterator[_BlockHits]:
+    candidates = Block.objects.filter(is_current=True, manuscript__in=scope.values("pk"))
+    for terms in query.terms():
+        candidates = candidates.filter(terms__overlap=terms)
+    columns = ("pk", "manuscript", "number", "words", "letters", "hamzas")
+    while True:
+        later = Q(manuscript__gte=since[0]) & ~Q(manuscript=since[0], number__lt=since[1])
+        rows = fetch_binary(candidates.filter(later).order_by("manuscript", "number").values_list(*columns)[:batch])
+        # One array for the whole batch, with a word that matches nothing between the blocks.
+        flags = np.frombuffer(b"\0".join(row[5] for row in rows), bool)
+        firsts, lasts = query.find(b"_ ".join(row[4] for row in rows), flags)
+        offset = 0
+        for pk, manuscript, number, words, _letters, hamzas in rows:
+            low, high = np.searchsorted(firsts, (offset, offset + words))
+            if low < high:
+                yield _BlockHits(pk, manuscript, number, firsts[low:high] - offset, lasts[low:high] - offset)
+            offset += len(hamzas) + 1
+        if len(rows) < batch:
+            return
+        since, batch = (rows[-1][1], rows[-1][2] + 1), min(batch * 4, 2000)
+
+
+def _describe(found: list[tuple[_BlockHits, int, int]]) -> Iterator[Hit]:
+    manuscripts = Manuscript.objects.select_related("author", "project").in_bulk(
+        {block.manuscript for block, *_ in found}
+    )
+    passages = Passage.objects.filter(
+        block__in={block.block for block, *_ in found}, version__in=[each.current_id for each in manuscripts.values()]
+    )
+    located = {
+        block: (version, start, unpack_spans(spans))
+        for block, version, start, spans in fetch_binary(
+            passages.values_list("block", "version", "start", "block__spans")
+        )
+    }
+    # A block that was corrected a moment ago is no longer in the current version.
+    found = [hit for hit in found if hit[0].block in located]
+    ranges = []
+    for block, first, last in found:
+        version, start, spans = located[block.block]
+        ranges.append((version, start + int(spans[0, first]), start + int(spans[1, last - 1])))
+    lines = places.excerpts([(version, start - CONTEXT, end + CONTEXT) for version, start, end in ranges])
+    for (block, first, _last), (_version, start, end), line, page in zip(
+        found, ranges, lines, places.pages_at(ranges), strict=True
+    ):
+        before, words, after = in_context(line, start, end)
+        yield Hit(
+            (block.manuscript, block.number, first),
+            manuscripts[block.manuscript],
+            start,
+            end,
+            page,
+            before,
+            words,
+            after,
+        )
+
+
+def in_context(line: str, start: int, end: int, context: int = CONTEXT) -> tuple[str, str, str]:
+    """Split an excerpt that reaches `context` beyond the range on both sides, dropping the words that it cuts."""
+    at = min(start, context)
+    before, words, after = line[:at], line[at : at + end - start], line[at + end - start :]
+    before, after = before.replace("\n", " "), after.replace("\n", " ")
+    return (
+        before.partition(" ")[2] if start > context else before,
+        words,
+        after.rpartition(" ")[0] if len(after) == context else after,
+    )
+
+
+def spread(query: Query, scope: QuerySet[Manuscript]) -> tuple[int, int, Series | None]:
+    """The number of hits, the number of texts with any, and a chart: along the one text, or else text by text."""
+    counts: dict[int, Counter[int]] = {}
+    for block in _blocks_with_hits(query, scope, (0, 0), 2000):
+        counts.setdefault(block.manuscript, Counter())[block.number] = len(block.firsts)
+    totals = Counter({manuscript: blocks.total() for manuscript, blocks in counts.items()})
+    texts = Manuscript.objects.select_related("current").in_bulk(dict(totals.most_common(SPREAD_TEXTS)))
+    if len(counts) == 1:
+        ((pk, blocks),) = counts.items()
+        return totals[pk], 1, _along(texts[pk], blocks)
+    most = [texts[pk] for pk, _count in totals.most_common(SPREAD_TEXTS)]
+    chart = Series(
+        title=_("The texts with the most hits"),
+        x=[text.title for text in most],
+        lines=[Line(_("Hits"), [totals[text.pk] for text in most])],
+        x_label=_("Text"),
+        y_label=_("Hits"),
+        mark="bar",
+    )
+    return totals.total(), len(totals), chart if most else None
+
+
+def _along(manuscript: Manuscript, blocks: Counter[int]) -> Series | None:
+    version = manuscript.version
+    starts = list(version.passages.values_list("start", flat=True))
+    if len(starts) < 2:
+        return None
+    step = -(-len(starts) // SPREAD_PARTS)
+    firsts = range(0, len(starts), step)
+    return Series(
+        title=_("Hits along %(title)s", title=manuscript.title),
+        caption=_("Each bar opens its part of the text."),
+        x=[round(100 * starts[first] / version.length, 1) for first in firsts],
+        lines=[Line(_("Hits"), [sum(blocks[number] for number in range(first, first + step)) for first in firsts])],
+        x_label=_("Place in the text, per cent"),
+        y_label=_("Hits"),
+        mark="bar",
+        places=[Place(str(version.pk), starts[first], starts[first]) for first in firsts],
+    )

@@ -1,0 +1,36 @@
+from django.urls import path
+
+from webapp.texts.views import authors, library, reader, search, uploads, versions
+
+urlpatterns = [
+    path("p/<int:pk>/", library.texts, name="project"),
+    path("p/<int:pk>/texts/describe/", library.describe_many, name="texts-describe"),
+    path("p/<int:pk>/texts/analyse/", library.analyse_many, name="texts-analyse"),
+    path("p/<int:pk>/texts/trash/", library.trash_many, name="texts-trash"),
+    path("p/<int:pk>/trash/", library.trash, name="trash"),
+    path("p/<int:pk>/authors/", authors.authors, name="authors"),
+    path("p/<int:pk>/authors/names/", authors.names, name="author-names"),
+    path("authors/<int:pk>/", authors.author, name="author"),
+    path("p/<int:pk>/add/", uploads.add, name="texts-add"),
+    path("p/<int:pk>/example/", uploads.retry_example, name="example-retry"),
+    path("example/", uploads.load_example, name="example"),
+    path("uploads/<int:pk>/", uploads.upload, name="upload"),
+    path("m/<int:pk>/", reader.manuscript, name="manuscript"),
+    path("m/<int:pk>/details/", library.details, name="manuscript-details"),
+    path("m/<int:pk>/preview/", uploads.preview, name="manuscript-preview"),
+    path("m/<int:pk>/original/", reader.original, name="manuscript-original"),
+    path("m/<int:pk>/versions/", versions.versions, name="versions"),
+    path("v/<int:pk>/", reader.version, name="version"),
+    path("v/<int:pk>/<int:number>/", reader.passage, name="passage"),
+    path("v/<int:pk>/<int:number>/correct/", versions.correct, name="passage-correct"),
+    path("v/<int:pk>/undo/", versions.undo, name="version-undo"),
+    path("v/<int:pk>/contents/", reader.contents, name="contents"),
+    path("v/<int:pk>/set-aside/", reader.set_aside, name="set-aside"),
+    path("v/<int:pk>/text/", reader.clean_text, name="version-text"),
+    path("v/<int:pk>/exclude/", reader.exclude, name="exclude"),
+    path("headings/<int:pk>/exclude/", reader.exclude_section, name="exclude-section"),
+    path("exclusions/<int:pk>/undo/", reader.include, name="include"),
+    path("search/", search.everywhere, name="search"),
+    path("p/<int:pk>/search/", search.in_project, name="project-search"),
+    path("m/<int:pk>/search/", search.in_manuscript, name="manuscript-search"),
+]

@@ -1,0 +1,15 @@
+from django.urls import include, path
+
+from webapp import views
+
+urlpatterns = [
+    path("healthz", views.health, name="health"),
+    path("", include("webapp.accounts.urls")),
+    path("", include("webapp.projects.urls")),
+    path("", include("webapp.jobs.urls")),
+    path("", include("webapp.texts.urls")),
+    path("", include("webapp.analyses.urls")),
+]
+
+handler403 = views.forbidden
+handler404 = views.not_found
