@@ -1,0 +1,1 @@
+"""Abjad numerals, chronograms and equations in words. Only `tagger` and `training` need torch."""

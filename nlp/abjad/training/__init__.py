@@ -1,0 +1,1 @@
+"""What the built-in tagger is made from. `python -m nlp.abjad.training.build CORPORA` rebuilds it."""
