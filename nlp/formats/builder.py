@@ -7,11 +7,15 @@ from msgspec.structs import replace
 from nlp.formats.characters import clean, one_line, western_digits
 from nlp.formats.document import Aside, AsideKind, Document, Heading, Metadata, Page
 
+# Anything longer is a paragraph with a heading's tag, and would swamp a table of contents.
+_LONGEST_HEADING = 500
 _SPACES = re.compile("  +")
 _LINE_BREAKS = re.compile("\n[ \n]+")
 
 
 def _tidy(text: str) -> str:
+    if text.isprintable() and "  " not in text:
+        return text
     text = _SPACES.sub(" ", clean(text).replace("\t", " ").replace("\xa0", " "))
     return _LINE_BREAKS.sub("\n", text).replace(" \n", "\n")
 
@@ -41,6 +45,9 @@ class Builder:
         """Append to the text, or to the open aside. A line feed ends a paragraph."""
         if self._open_asides:
             self._open_asides[-1][1].append(text)
+            return
+        if text in ("", " ", "\n"):
+            self._widen_gap(text)
             return
         text = _tidy(text)
         words = text.strip(" \n")
@@ -105,7 +112,7 @@ class Builder:
     def close_heading(self) -> None:
         if self._open_asides:
             return
-        if self._heading_start is not None:
+        if self._heading_start is not None and self._length - self._heading_start <= _LONGEST_HEADING:
             self._headings.append(Heading(self._heading_start, self._length, self._heading_level))
         self._heading_level, self._heading_start = 0, None
 

@@ -2,6 +2,7 @@
 
 import re
 
+from nlp.formats import openiti
 from nlp.formats.archives import Archive, is_clutter
 from nlp.messages import InputError, Message, _
 
@@ -89,6 +90,9 @@ def markup_kind(data: bytes) -> str:
     if root and "<?xml" in prologue[0] and root[1] not in ("div", "body"):
         return "xml"
     if "<!doctype html" in prologue[0].lower() or (root and _HTML_TAGS.search(opening)):
+        return "html"
+    # A fragment of a page may begin with words. mARkdown, too, has stray tags from its sources.
+    if len(_HTML_TAGS.findall(opening)) > 2 and not openiti.recognises(opening):
         return "html"
     return "xml" if root and f"</{root[1]}>" in _opening(data[:2] + data[-200:], 202) else ""
 

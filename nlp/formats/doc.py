@@ -35,7 +35,7 @@ def read(data: bytes) -> Document:
             return _document(_File(container, len(data)))
     except InputError:
         raise
-    except (OSError, ValueError, IndexError, OverflowError, RecursionError, struct.error) as error:
+    except (OSError, ValueError, TypeError, IndexError, OverflowError, RecursionError, struct.error) as error:
         raise InputError(DAMAGED) from error
 
 

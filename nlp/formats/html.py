@@ -138,6 +138,9 @@ class Pages:
         builder, tag, names = self._builder, element.tag, names_of(element)
         if element is self._sheet:
             return nothing
+        if tag == "br":
+            builder.end_paragraph()
+            return nothing
         if tag in _UNSEEN or element in self._placed or self._marks_page(element, names):
             return None
         if self._sheet is not None and ((tag == "hr" and element.get("width")) or "footnote-hr" in names):

@@ -93,11 +93,15 @@ def number_pages(pages: list[PrintedPage]) -> None:
 
 def separate_notes(pages: list[PrintedPage], size: float) -> None:
     """Notes close the page. Two of three signs mark the first: smaller type, a short rule above, and a number."""
+    after_notes = False
     for page in pages:
         lines = page.lines
         small_from = len(lines)
         while small_from and lines[small_from - 1].size < 0.95 * size:
             small_from -= 1
+        # A page all in small type is a list or a table, unless notes run on into it.
+        if not small_from and not after_notes:
+            small_from = len(lines)
         rules = sorted(y for y, length in page.rules if 0.08 * page.width < length < 0.45 * page.width)
         for index in range(1, len(lines)):
             above, line = lines[index - 1], lines[index]
@@ -107,3 +111,4 @@ def separate_notes(pages: list[PrintedPage], size: float) -> None:
             if (index >= small_from) + ruled + bool(NOTE_START.match(line.text)) >= 2:
                 page.lines, page.notes = lines[: index - typed], lines[index:]
                 break
+        after_notes = bool(page.notes)

@@ -32,7 +32,7 @@ def read(data: bytes) -> Document:
     if (header := root.find(".//{*}teiHeader")) is not None:
         builder.metadata = _metadata(header)
         builder.set_aside("front-matter", _spaced_words(header.find("{*}fileDesc")))
-    texts = [text for text in root.iter("{*}text") if tag_of(text.getparent()).startswith("TEI")]
+    texts = [text for text in root.iter("{*}text") if tag_of(text.getparent()).upper().startswith("TEI")]
     for text in [text for text in texts if any(map(str.strip, text.itertext()))] or root.iter("{*}sourceDoc"):
         walk(text, _Text(builder, text).enter, builder.add_flowing)
         builder.end_paragraph()

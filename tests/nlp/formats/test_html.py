@@ -75,3 +75,7 @@ def test_shamelas_epub():
 def test_a_locked_epub_is_refused():
     lock = {"META-INF/encryption.xml": "<e><CipherReference URI='book/a.xhtml'/></e>"}
     assert "DRM" in refusal(epub({"a.xhtml": "نص"}, lock))
+
+
+def test_a_fragment_without_a_head_is_html():
+    assert read_text("أول<br>ثان<br>ثالث<br>").text == "أول\nثان\nثالث"

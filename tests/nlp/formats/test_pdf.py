@@ -76,3 +76,9 @@ def test_scans_and_torn_or_locked_files_are_refused():
     assert "damaged" in refusal(pdf.bytes()[:200])
     lock = f"/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'00' * 32}>/U<{'00' * 32}>>>"
     assert "password" in refusal(pdf.bytes(lock))
+
+
+def test_a_numbered_list_in_small_type_is_not_notes():
+    pdf = Pdf()
+    pdf.page(pdf.draw("قال الشيخ في كتابه الكبير", 600)).page(pdf.draw("1 أول", 600, 9), pdf.draw("2 ثان", 580, 9))
+    assert read(pdf.bytes(), "").text.split()[-4:] == ["1", "أول", "2", "ثان"]

@@ -114,3 +114,8 @@ def test_metadata_comes_from_the_header_and_the_name():
 def test_markdown_without_a_header_is_recognised():
     document = read_text("# PageBegV01P007 أول\n~~الكلام YD505 @QUR@02 وآخره FolioBegV01P008B تم")
     assert pages(document) == [("1", "7", "أول الكلام وآخره"), ("1", "8b", "تم")]
+
+
+def test_a_paragraph_with_a_headings_tag_is_only_text():
+    document = read_text("### | باب\n### | " + "كلمة " * 200)
+    assert (headings(document), len(document.text.split())) == ([(1, "باب")], 201)
