@@ -57,7 +57,8 @@ def calculate(text: str, order: Order = "eastern", ta_marbuta: TaMarbuta = 5) ->
     if any(words.normal(index) in ("يعدل", "تعدل") for index in range(len(words))):
         raise InputError(
             _(
-                "This equation could not be read. Give both sides in one unknown, as in: مال وعشرة أجذار يعدل تسعة وثلاثين"
+                "This equation could not be read. Give both sides in one unknown, "
+                "as in: مال وعشرة أجذار يعدل تسعة وثلاثين"
             )
         )
     return Calculation(quantities=read_quantities(text, order), chronogram=add_up(text, order, ta_marbuta))
@@ -112,7 +113,9 @@ def read_quantities(text: str, order: Order = "eastern") -> list[Quantity]:
     if not any(word in cues.UNITS or word in cues.SIGNS for word in normal):
         run = read_run(words.text, order)
         numerals = run.numerals if run else ()
+        # Typed whole, محمد is a name and not مح مد set without a space.
         is_phrase = any(len(n.reading.letters) > 3 and not n.reading.regular for n in numerals)
+        is_phrase |= len({n.start for n in numerals}) < len(numerals)
         return [run] if run and not is_phrase and len(numerals) <= LONGEST_RUN else []
     tagged = {}
     for index, word in enumerate(normal):
@@ -139,6 +142,8 @@ def read_equations(text: str, order: Order = "eastern") -> list[Equation]:
         is_word = numeral_part(words.normal(index)) in VOCABULARY or letters in ZERO_SIGNS
         # Waw is 6 only before a plural, which cannot stand without a number.
         is_six = letters == "و" and following and following.kind in ("power", "coin") and not following.count
+        is_six = is_six and not words.gap(index + 1).strip()
+        is_word |= letters in ("لا", "ما") and words.normal(index + 1) in ("شيء", "شي", "مال")
         if is_six or (not is_word and Form.NONE < form_of(letters, order) <= Form.LARGE):
             numerals[index] = read(numeral_part(letters), order).value or 0
     return find_equations(words, numerals)

@@ -31,8 +31,11 @@ _CUES = _VERBS | _NOUNS | _RECKONINGS
 _FILLERS = forms("جا جاء أتى قد قلت قال قل قولي قوله بقوله بقولي هو وهو هي كان يكون وافى لفظ لفظة بلفظ عدد", "و ف")
 _SAYINGS = forms("بقوله بقولي بقولهم قوله قولك قولي فقال فقلت وهو فكان فجاء بلفظ لفظ لفظة يجمعه يجمعها حروف الجمل")
 _COMES = forms("جا جاء أتى كان صار وافق جعل جعلت قلت قيل", "و ف")
+_MAKES = forms("جعل جعلت ضبط نظم نظمت", "و ف")
+_PLAIN_DATES = forms("في سنة عام يوم ليلة شهر قبل بعد على من عند")
 _PROSE_RESUMES = forms("وقوله وله وقال وكان وكانت ومن ومنها ثم ودفن انتهى رحمه سنة وهي وقد ولما وتوفي وفيها وذلك")
 _EVENTS = forms("وفاته موته مولده ولادته ذلك بنائه بنائها عمارته عمارتها")
+_DATING = _VERBS | _NOUNS | _EVENTS
 _INTRODUCTIONS = forms("بقوله قوله")
 _LET_DOWN = forms("على عليه عليها علي من لها له الستر الستور السجف السجفا سدولها ستورها ذوائبها")
 _HEMISTICH = re.compile(r"\.\.\.|…|[%*]|\t")
@@ -114,18 +117,34 @@ def _doubt(words: Words, cue: int, in_verse: bool) -> float | None:
     word, before, after = words.normal(cue), words.normal(cue - 1), words.normal(cue + 1)
     if word in _RECKONINGS:
         is_cue = before in ("بحساب", "حساب", "بعدد", "عدد") and (word == "الجمل" or before == "بعدد")
-        dated = any(words.normal(at) in _VERBS | _NOUNS for at in range(cue - 10, cue + 6))
+        dated = any(words.normal(at) in _DATING for at in range(cue - 10, cue + 6))
         return (-2.5 if dated else 2.5) if is_cue else None
     if word in _VERBS:
         # The same letters spell "she let down", as of a veil.
-        if word.endswith("ارخت") and after in _LET_DOWN:
+        if "ارخت" in word and any(words.normal(at) in _LET_DOWN for at in (cue + 1, cue + 2)):
             return 3.0
+        if "ارخت" in word:
+            return -2.0 if in_verse else 0.0
         return -4.0 if in_verse else -1.0
+    if (before, word) == ("في", "تاريخ"):
+        return 2.5
     if in_verse:
         return -2.5 if word.endswith(("ه", "ها")) or after in _COMES or before in _COMES else 0.5
-    if before in _COMES or after in _COMES or (before == "في" and words.normal(cue - 2) in _COMES):
+    return _doubt_in_prose(words, cue)
+
+
+def _doubt_in_prose(words: Words, cue: int) -> float | None:
+    """تاريخ is mostly a plain date or a history book."""
+    word, before, after = words.normal(cue), words.normal(cue - 1), words.normal(cue + 1)
+    if before in ("في", "من") and words.normal(cue - 2) not in _COMES:
+        return None
+    is_owned = word.endswith(("ه", "ها")) or after in _EVENTS
+    is_made = any(words.normal(at) in _MAKES for at in range(cue - 4, cue))
+    if is_owned and (is_made or any(words.normal(at) == "بحساب" for at in range(cue + 2, cue + 9))):
+        return -2.5
+    if before in _COMES or after in _COMES or words.normal(cue - 2) in _COMES:
         return -0.5
-    return None if before in ("في", "من") or not word.endswith(("ه", "ها")) and after not in _EVENTS else 2.0
+    return 2.0 if is_owned else None
 
 
 def _starts(words: Words, cue: int, in_verse: bool) -> dict[int, float]:
@@ -154,7 +173,7 @@ def _starts(words: Words, cue: int, in_verse: bool) -> dict[int, float]:
         elif words.normal(at - 1) in _SAYINGS and words.normal(at) not in _SAYINGS:
             starts[at] = 0.0
         elif words.normal(at - 1) in _EVENTS and at < cue + 4:
-            starts[at] = -2.0
+            starts[at] = -5.0 if words.normal(at) in _PLAIN_DATES else -1.0
         if _is_stop(words, at) and at > first:
             break
     # A poem follows, whose chronogram has a cue of its own unless the whole verse is meant.
@@ -179,7 +198,7 @@ def _ends(words: Words, first: int, in_verse: bool) -> Iterator[tuple[int, float
     stop = next((at for at in range(first + 1, first + LONGEST_PHRASE + 1) if _is_stop(words, at)), None)
     is_closed = stop is not None and stop < len(words) and (not in_verse or "\n" in words.gap(stop))
     for last in range(first + 1, (stop or first + LONGEST_PHRASE) + 1):
-        resumes = 1.5 * (words.normal(last) in _PROSE_RESUMES or words.normal(last) == "بحساب")
+        resumes = 2.5 if words.normal(last) == "بحساب" else 1.5 * (words.normal(last) in _PROSE_RESUMES)
         caesura = _caesura_near(words, last - 1, -1)
         if last == stop:
             yield last, 0.0 if in_verse or last - first < 7 else -2.5
@@ -220,7 +239,7 @@ def _year_score(total: int, stated: set[int]) -> float | None:
     if not 700 <= total <= 1450:
         return None
     # Chronograms in verse spread in the ninth century AH.
-    prior = 0.0 if 900 <= total <= 1350 else -2.5
+    prior = 0.0 if 850 <= total <= 1350 else -2.5
     apart = min((abs(total - year) for year in stated), default=None)
     return prior if apart is None else prior + (2.0 if apart <= 2 else 1.0 if apart <= 70 else -1.5)
 

@@ -103,13 +103,13 @@ def _regular_value(letters: str, order: Order) -> int | None:
 def dot_alternatives(letters: str, order: Order = "eastern", below: int | None = None) -> tuple[Reading, ...]:
     """The regular numerals that differ only by dots, fewest changes first.
 
-    Without `below`, a numeral under 60 keeps to alternatives under 60, as a sexagesimal place must.
+    Without `below`, they are of a like size: under 60 for a sexagesimal place, under 400 for degrees or days.
     """
     known, letters = regular_numerals(order), without_hamza(letters)
     if not 0 < len(letters) <= 4:
         return ()
     if below is None:
-        below = 60 if known.get(letters, 60) < 60 else 2000
+        below = next(limit for limit in (60, 400, 2000) if known.get(letters, 1999) < limit)
     choices = [*(_INNER.get(letter, letter) for letter in letters[:-1]), _FINAL.get(letters[-1], letters[-1])]
     found = [other for other in map("".join, product(*choices)) if other != letters and known.get(other, below) < below]
     found.sort(key=lambda other: (sum(a != b for a, b in zip(letters, other, strict=True)), known[other]))

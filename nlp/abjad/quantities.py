@@ -82,7 +82,8 @@ class Quantity:
         """Readings with other dots that could stand in its place: of a like size, unless asked for `widely`."""
         below = 60 if numeral.rank else 2000 if widely else None if numeral.reading.regular else 361
         found = dot_alternatives(numeral.reading.letters, self.order, below)
-        return found or (() if numeral.rank else dot_alternatives(numeral.reading.letters, self.order))
+        is_stranded = not found and not numeral.rank and not numeral.reading.regular
+        return dot_alternatives(numeral.reading.letters, self.order) if is_stranded else found
 
     def remarks(self) -> list[Message]:
         found = []
@@ -90,7 +91,7 @@ class Quantity:
             found.append(_("%(amounts)s.", amounts=listed([_with_unit(numeral) for numeral in self.numerals])))
         if len(self.places) > 1 and self.decimal:
             found.append(_("In decimals: %(decimal)s.", decimal=self.decimal))
-        if len(self.numerals) > 1 and not any(numeral.unit for numeral in self.numerals):
+        if len(self.numerals) > 1 and self.sign is None and not any(numeral.unit for numeral in self.numerals):
             found.append(_("No unit is named, so the first place is taken for whole units."))
         if self.sign is not None:
             sign = cues.SIGN_NAMES[self.sign]

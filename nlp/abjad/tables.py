@@ -210,7 +210,7 @@ def _suspected(entry: Entry, outlier: Outlier, unwrapped: int, places: int) -> E
     if proposal and apart is not None and apart <= outlier.tolerance:
         problems.append(
             _(
-                "Reading %(proposed)s (%(new)s) for %(written)s (%(old)s), which differs only by dots, gives %(value)s.",
+                "Reading %(proposed)s (%(new)s) for %(written)s (%(old)s), differing only by dots, gives %(value)s.",
                 proposed=proposal.proposed.letters,
                 new=proposal.proposed.value or 0,
                 written=proposal.written.letters,

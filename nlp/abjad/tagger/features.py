@@ -54,7 +54,7 @@ class Form(IntEnum):
     ZERO = 3
     BELOW_60 = 4
     BELOW_100 = 5
-    UP_TO_360 = 6
+    BELOW_400 = 6
     LARGE = 7
     THOUSANDS = 8
     MISDOTTED = 9
@@ -83,10 +83,10 @@ _ROLE = {word: index for index, words in reversed(list(enumerate(_ROLES, 1))) fo
 
 _MARKUP = re.compile(r"@[A-Z]+@|\(¬?\d{1,3}\)|[~#]")
 _SIGNS = re.compile(
-    r"([(\[{«<〈“])|([)\]}»>〉”])|(:)|([-–—_/])|(\.\.\.|…|[%*])|([.؟?!٭∴¶])|([،,؛;])"
-    r"|((?<!\w)[0٠۰Tt](?!\w))|(\d+)|(\n)|([^\s])"
+    r"(\()|(\))|([\[{«<〈“])|([\]}»>〉”])|(:)|([-–—_/])|(\.\.\.|…|[%*])|([.؟?!٭∴¶])|([،,؛;])"
+    r"|((?<!\w)[0٠۰Tt](?!\w))|(\d+)|(\n)|([A-Za-z]+)|([^\s])"
 )
-_SIZES = [len(Form), 2, len(_ROLES) + 1, 12, 9, *[len(_ALPHABET) + 1] * 4, *[_SIGNS.groups + 1] * 4, 2]
+_SIZES = [len(Form), 2, len(_ROLES) + 1, 12, 9, *[len(_ALPHABET) + 1] * 4, *[_SIGNS.groups + 1] * 4, 2, 4]
 _OFFSETS = np.array([0, *accumulate(_SIZES)])
 FIXED_FEATURES = int(_OFFSETS[-1])
 """Rows of the embedding table before the words' own. The next two are for an unknown word and for no word."""
@@ -117,7 +117,7 @@ def form_of(letters: str, order: Order = "eastern") -> Form:
     if reading.regular:
         if reading.value > 1999 or body[0] == "ا":
             return Form.THOUSANDS
-        return Form(Form.BELOW_60 + sum(reading.value > limit for limit in (59, 99, 360)))
+        return Form(Form.BELOW_60 + sum(reading.value > limit for limit in (59, 99, 399)))
     if dot_alternatives(body, order, 361):
         return Form.MISDOTTED
     return Form.FUSED if fused_places(body, order) else Form.NONE
@@ -128,6 +128,11 @@ def _gap(gap: str) -> tuple[int, int, int]:
     """The kinds of the first and last sign between two words, and whether a line ends there."""
     kinds = [match.lastindex or 0 for match in _SIGNS.finditer(_MARKUP.sub(" ", gap))] or [0]
     return kinds[0], kinds[-1], "\n" in gap
+
+
+@lru_cache(maxsize=1 << 14)
+def _joined(first: str, second: str) -> str:
+    return folded(plain(first + second))
 
 
 @dataclass
@@ -182,9 +187,19 @@ class Lexicon:
         ends = [_ALPHABET.get(letter, 0) for letter in (body[:1], body[1:2], body[-2:-1], body[-1:])]
         return form, body != letters, role, commonness, min(len(body), 8), *ends, self._rows.get(normal, 0)
 
+    def _completes(self, passage: Passage, at: int) -> bool:
+        """Whether this word and the one before may be one word with a stray space, as الكو كب is."""
+        if not 0 < at < len(passage.words) or passage.gaps[at] != " " or passage.words[at - 1] == "و":
+            return False
+        joined = _joined(passage.words[at - 1], passage.words[at])
+        return len(joined) > 2 and (joined in self._rows or numeral_part(joined) in self._rows)
+
     def encode(self, passages: Sequence[Passage], order: Order = "eastern") -> NDArray[np.int32]:
         """For each word of each window, its rows in the embedding table. The first is its form, the last the word."""
         described = np.array([[self._describe(word, order) for word in p.words] for p in passages], np.int32)
         gaps = np.array([[_gap(gap) for gap in passage.gaps] for passage in passages], np.int32)
-        columns = (described[..., :-1], gaps[:, 1:, :2], gaps[:, :-1], described[..., -1:])
+        broken = np.zeros((*described.shape[:2], 1), np.int32)
+        for row, at in np.argwhere(described[..., 0] != Form.NONE).tolist():
+            broken[row, at] = self._completes(passages[row], at) + 2 * self._completes(passages[row], at + 1)
+        columns = (described[..., :-1], gaps[:, 1:, :2], gaps[:, :-1], broken, described[..., -1:])
         return np.concatenate(columns, axis=-1) + _OFFSETS.astype(np.int32)

@@ -17,9 +17,9 @@ from nlp.abjad.letters import Order
 from nlp.abjad.tagger import gate
 from nlp.abjad.tagger.features import WINDOW, Lexicon, Passage, Tag
 from nlp.abjad.tagger.network import Network
+from nlp.abjad.words import keys_of
 from nlp.device import best_device
 from nlp.messages import InputError, _
-from nlp.abjad.words import keys_of
 from nlp.text import Tokens
 
 BUILT_IN = Path(__file__).parents[2] / "data" / "abjad" / "tagger.safetensors"

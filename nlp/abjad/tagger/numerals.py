@@ -15,8 +15,12 @@ NEARBY = 10
 """Within so many words of a numeral, everyday words such as سد are looked at too."""
 ITEM_REACH = 600
 """The most words between one numbered item and the next."""
-ITEM_ODDS = 100.0
+ITEM_ODDS = 40.0
 """How much likelier a word is to be a numeral when it is the number missing between two items."""
+SURE = 0.9
+COMPANY = 1000
+"""Words on either side in which other numerals are counted."""
+LONELY = 150
 
 
 def find_numerals(
@@ -51,4 +55,22 @@ def find_numerals(
         best = max(gap, key=lambda index: chances.get(index, 0.0))
         odds = ITEM_ODDS * chances.get(best, 0.0) / len(gap)
         chances[best] = odds / (odds + 1 - chances.get(best, 0.0))
-    return {index: chances[index] for index in accepted()}
+    return _against_the_odds({index: chances[index] for index in accepted()}, len(words))
+
+
+def _against_the_odds(chances: dict[int, float], length: int) -> dict[int, float]:
+    """The network was trained where numerals are common. In a long stretch that has no others, they are not."""
+    indices = np.array(list(chances), np.intp)
+    sure = indices[np.array(list(chances.values())) > SURE]
+    kept = {}
+    for index, chance in chances.items():
+        first, last = max(index - COMPANY, 0), min(index + COMPANY, length)
+        low, own_low, own_high, high = np.searchsorted(sure, (first, index - 1, index + 2, last))
+        others, places = high - low - (own_high - own_low), own_high - own_low
+        # A text of LONELY words or fewer says nothing against it. Neighbouring places vouch for each other.
+        factor = min((1 + 3 * others + 3 * max(places - 1, 0)) * LONELY / (last - first), 1.0) ** 2
+        capped = min(chance, 0.999)
+        odds = factor * capped / (1 - capped)
+        if odds > 1:
+            kept[index] = float(odds / (1 + odds))
+    return kept

@@ -25,9 +25,9 @@ from nlp.abjad.tagger.network import Network, fit
 from nlp.abjad.training.samples import Book, Sampler
 from nlp.abjad.training.sentences import Writer
 from nlp.abjad.training.weak_labels import COMMON, Genre, Labeller
+from nlp.abjad.words import keys_of
 from nlp.device import best_device
 from nlp.folders import read_file
-from nlp.abjad.words import keys_of
 from nlp.text import Tokens, tokenise
 from nlp.text.fingerprints import covered, fingerprints
 
@@ -117,9 +117,8 @@ def label(texts: list[Source], lexicon: Lexicon, everyday: list[str]) -> list[Bo
     return books
 
 
-def train(lexicon: Lexicon, features: NDArray[np.int16], tags: NDArray[np.int8], steps: int) -> Network:
-    torch.manual_seed(0)
-    network = Network(len(lexicon.words)).to(best_device())
+def train(network: Network, features: NDArray[np.int16], tags: NDArray[np.int8], steps: int) -> Network:
+    network = network.to(best_device())
     rng = np.random.default_rng(0)
     epochs = (rng.permutation(len(tags)) for _ in range(steps))
     rows = (batch for epoch in epochs for batch in np.array_split(epoch, len(tags) // BATCH))
@@ -138,8 +137,8 @@ def train(lexicon: Lexicon, features: NDArray[np.int16], tags: NDArray[np.int8],
 @click.command()
 @click.argument("corpora", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), default=BUILT_IN)
-@click.option("--windows", default=200_000, show_default=True)
-@click.option("--steps", default=3000, show_default=True)
+@click.option("--windows", default=400_000, show_default=True)
+@click.option("--steps", default=5000, show_default=True)
 def main(corpora: Path, out: Path, windows: int, steps: int) -> None:
     texts = list(sources(corpora))
     lexicon, everyday = make_lexicon(texts, Writer(()))
@@ -149,7 +148,8 @@ def main(corpora: Path, out: Path, windows: int, steps: int) -> None:
         passages = [sampler.window() for _ in range(1000)]
         features.append(lexicon.encode(passages).astype(np.int16))
         tags.append(np.array([passage.tags for passage in passages], np.int8))
-    network = train(lexicon, np.concatenate(features), np.concatenate(tags), steps)
+    torch.manual_seed(0)
+    network = train(Network(len(lexicon.words)), np.concatenate(features), np.concatenate(tags), steps)
     out.write_bytes(Tagger(network, lexicon, everyday).to_bytes())
 
 

@@ -35,9 +35,11 @@ class Sampler:
         for number, book in enumerate(books):
             kind, keys = "technical" if book.is_technical else "prose", book.tokens.keys
             is_number = np.isin(keys, numbers)
+            lookalikes = book.candidates[book.tags[book.candidates] == Tag.OTHER]
             for name, indices in {
                 f"{kind} numerals": np.flatnonzero(book.tags == Tag.NUMERAL),
-                f"{kind} lookalikes": book.candidates[book.tags[book.candidates] == Tag.OTHER],
+                f"{kind} lookalikes": lookalikes,
+                f"{kind} rare lookalikes": lookalikes[np.diff(book.tokens.bounds)[lookalikes] > 2],
                 f"{kind} numbers": np.flatnonzero(is_number & (book.is_technical | np.roll(np.isin(keys, units), -1))),
                 f"{kind} openers": np.flatnonzero(np.isin(keys, openers))[:: 1 if book.is_technical else 40],
                 f"{kind} words": np.arange(0, len(keys), 10 if book.is_technical else 300),
@@ -45,11 +47,13 @@ class Sampler:
                 pools.setdefault(name, []).extend((number, index) for index in indices.tolist())
         self.pools = pools
         self.recipes = [
-            (24, lambda: self.writer.window(self._filler)),
+            (5, self._broken),
+            (12, lambda: self._real("prose rare lookalikes")),
+            (30, lambda: self.writer.window(self._filler)),
             (11, lambda: self._varied(self._real("technical numerals"))),
             (7, lambda: self._varied(self._real("prose numerals"))),
             (9, lambda: self._varied(self._real("technical lookalikes"))),
-            (30, lambda: self._real("prose lookalikes")),
+            (22, lambda: self._real("prose lookalikes")),
             (8, lambda: self._in_letters("technical numbers")),
             (3, lambda: self._in_letters("prose numbers")),
             (2, self._before_clause),
@@ -120,6 +124,24 @@ class Sampler:
         if passage.tags[WINDOW] != Tag.OTHER:
             passage.tags[WINDOW] = UNSURE
         return self._spliced(passage, WINDOW, WINDOW, self.writer.fill("<وهو|فكان|يكون|بلغ|وذلك> {q}"))
+
+    def _broken(self) -> Passage:
+        """Stray spaces inside words, which typists leave most often after a letter that does not join."""
+        passage = self._real(self.random.choice(["technical words", "technical numerals", "prose words"]))
+        cuts = [
+            (at, cut)
+            for at, word in enumerate(passage.words)
+            for cut in range(1, len(word))
+            if passage.tags[at] == Tag.OTHER and len(word) > 2 and word[:cut] != "و"
+            if Form.NONE < max(form_of(plain(word[:cut])), form_of(plain(word[cut:]))) <= Form.BELOW_400
+            if word[cut - 1] in "اأدذرزو" or self.writer.chance(0.2)
+        ]
+        chosen = dict(self.random.sample(cuts, min(len(cuts), self.random.randint(1, 2))))
+        for at, cut in sorted(chosen.items(), reverse=True):
+            passage.words[at : at + 1] = [passage.words[at][:cut], passage.words[at][cut:]]
+            passage.gaps.insert(at + 1, " ")
+            passage.tags.insert(at, Tag.OTHER)
+        return passage.part(0, WINDOW)
 
     def _spliced(self, passage: Passage, first: int, last: int, marked: str) -> Passage:
         inserted = parse(marked)

@@ -90,11 +90,17 @@ class Writer:
             pass
         return letters + "=N"
 
+    def round(self) -> str:
+        """The numbers that astronomers use most."""
+        return (
+            self.letters(self.random.choice([12, 15, 24, 30, 60, 60, 90, 90, 120, 180, 270, 354, 360, 365, 366])) + "=N"
+        )
+
     def place(self) -> str:
         if self.chance(0.04):
             return self.random.choice(["ة=N", "ة=N", "ه=N", "٠", "0"])
         letters = self.letters(
-            self.random.choice([31, 35, 36, 41]) if self.chance(0.06) else self.random.randint(1, 59)
+            self.random.choice([31, 35, 36, 41]) if self.chance(0.08) else self.random.randint(1, 59)
         )
         slipped = letters.replace(*self.random.choice(_SLIPS))
         return (slipped if self.chance(0.12) and form_of(slipped) else letters) + "=N"
@@ -117,7 +123,7 @@ class Writer:
         return joint.join([head, *tail])
 
     def q(self) -> str:
-        return self.random.choice([self.run, self.run, self.run, self.measured, self.measured, self.n])()
+        return self.random.choice([*[self.run] * 6, *[self.measured] * 3, self.n, self.n, self.round])()
 
     def coordinate(self) -> str:
         first, second = self.letters(self.random.randint(10, 130)), self.place()
@@ -135,7 +141,7 @@ class Writer:
 
     def series(self) -> str:
         value, step, growth = self.random.randint(1, 9), self.random.randint(1, 7), self.random.choice([0, 0, 1, 2, 3])
-        factor, values = self.random.choice([1, 1, 1, 2, 3]), []
+        factor, values = self.random.choice([1, 1, 1, 2, 3]), list[str]()
         while value < 2000 and len(values) < self.random.choice([3, 4, 6, 9, 14]):
             values.append(self.letters(value) + "=N")
             value, step = value + step if factor == 1 else value * factor, step + growth

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nlp.abjad import cues
-from nlp.abjad.letters import plain, read
+from nlp.abjad.letters import plain, read, write
 from nlp.abjad.number_words import OTHERS
 from nlp.abjad.tagger.features import UNSURE, Form, Lexicon, Tag, folded, form_of, numeral_part
 from nlp.abjad.tagger.gate import EVERYDAY
@@ -21,6 +21,8 @@ COMMON = 150.0
 
 _REGULAR = range(Form.LETTER, Form.THOUSANDS)
 _ITEM_REACH = 500
+_EVERYDAY_ITEMS = (6, 11, 14, 31, 35, 36, 41)
+_BEFORE_SIGLA = cues.forms("في وفي من نسخة")
 _BEFORE_ITEM, _AFTER_ITEM = re.compile(r"(\n|\.)\s*[(\[]?\s*$"), re.compile(r"\s*[):\]-]")
 _NOT_POINTS = cues.forms("في من إلى على هو هي مثل أن إذا كان فإن إن كل مع عن أو إذ ثم قد كله هذا ذلك بين به وهو وهي")
 
@@ -90,8 +92,8 @@ class Labeller:
         if self.genre == "prose":
             if before == "كلمه" and self.is_telling(index):
                 return Tag.NUMERAL
-            set_off = _BEFORE_ITEM.search(self.gap(index)) and _AFTER_ITEM.match(self.gap(index + 1))
-            in_run = self.is_telling(index) and (self.is_telling(index - 1) or self.is_telling(index + 1))
+            set_off = self.is_set_off(index)
+            in_run = self.is_telling(index) and any(map(self.is_telling, (index - 1, index + 1)))
             cued = marked and (after in cues.UNITS or before in cues.NUMBERED | cues.COORDINATES)
             return (
                 UNSURE if in_run or cued or (set_off and form_of(word) in (Form.LETTER, Form.BELOW_60)) else Tag.OTHER
@@ -131,31 +133,34 @@ class Labeller:
         sure = is_place and (self.lexicon.rate(word) < COMMON or self.is_letter(index) or closes)
         self.tags[index] = Tag.NUMERAL if sure else Tag.OTHER if word == "ثم" else UNSURE
 
+    def is_set_off(self, index: int) -> bool:
+        """At the head of a paragraph, with a colon, a dash or a bracket after it."""
+        return bool(_BEFORE_ITEM.search(self.gap(index)) and _AFTER_ITEM.match(self.gap(index + 1)))
+
+    def _may_be_item(self, index: int) -> bool:
+        word = self.word(index)
+        if form_of(word) not in (Form.LETTER, Form.BELOW_60) or word != numeral_part(word):
+            return False
+        if re.search(r"\d", self.gap(index + 1)[:3]) or folded(self.word(index - 1)) in _BEFORE_SIGLA:
+            return False
+        alone = not any(self.is_letter(other) for other in (index - 1, index + 1))
+        marked = (self.is_telling(index) or self.is_letter(index)) and alone and self.genre == "prose"
+        return marked or self.is_set_off(index) or (len(word) > 1 and self.gap(index).endswith("("))
+
     def _items(self, indices: list[int]) -> None:
         """Letters that count upwards through a stretch of text number its items."""
         chains: dict[int, list[int]] = {}
-        for index in indices:
-            word = self.word(index)
-            set_off = _BEFORE_ITEM.search(self.gap(index)) and _AFTER_ITEM.match(self.gap(index + 1))
-            alone = not any(self.is_letter(other) for other in (index - 1, index + 1))
-            marked = (self.is_telling(index) or self.is_letter(index)) and alone and self.genre == "prose"
-            if (
-                form_of(word) not in (Form.LETTER, Form.BELOW_60)
-                or word != numeral_part(word)
-                or not (set_off or marked)
-            ):
-                continue
-            if re.search(r"\d", self.gap(index + 1)[:3]) or folded(self.word(index - 1)) in ("في", "وفي", "من", "نسخه"):
-                continue
-            value = read(word).value or 0
+        for index in filter(self._may_be_item, indices):
+            value, nearest = read(self.word(index)).value or 0, 1 if self.gap(index).endswith("(") else 3
             # Six, eleven and others spell everyday words and may have been passed over.
-            earlier = [chains.get(value - step, []) for step in ((1, 2) if value in (7, 12, 15, 32, 42) else (1,))]
-            chain = next((c for c in earlier if c and 3 < index - c[-1] < _ITEM_REACH), [])
+            earlier = [chains.get(value - step, []) for step in ((1, 2) if value - 1 in _EVERYDAY_ITEMS else (1,))]
+            chain = next((c for c in earlier if c and nearest < index - c[-1] < _ITEM_REACH), [])
             chains[value] = chain = [*chain[-3:], index]
-            if len(chain) >= (2 if set_off else 4):
+            if len(chain) >= (2 if self.is_set_off(index) else 4):
                 self.tags[chain] = Tag.NUMERAL
-            elif self.is_telling(index) and self.lexicon.rate(word) < 1.5 and self.tags[index] == Tag.OTHER:
-                self.tags[index] = UNSURE if chain[:-1] else Tag.OTHER
+                self._missing_item(chain[-2], index, value - 1)
+            elif len(chain) > 1 and self.is_telling(index) and self.tags[index] == Tag.OTHER:
+                self.tags[index] = UNSURE
         # In a book that numbers its items so, a letter outside any chain may still be an item.
         items = np.flatnonzero(self.tags == Tag.NUMERAL)
         for index in indices if self.genre == "prose" and len(items) > 10 else []:
@@ -163,6 +168,11 @@ class Labeller:
             small = form_of(self.word(index)) in (Form.LETTER, Form.BELOW_60)
             if possible and small and self.tags[index] == Tag.OTHER and np.abs(items - index).min() < _ITEM_REACH:
                 self.tags[index] = UNSURE
+
+    def _missing_item(self, first: int, last: int, value: int) -> None:
+        if read(self.word(first)).value != value:
+            found = [index for index in range(first + 1, last) if self.word(index) == write(value)]
+            self.tags[found] = Tag.NUMERAL if len(found) == 1 else UNSURE
 
     def _algebra(self) -> None:
         """The generator teaches the tags of equations, so real ones are left open."""
