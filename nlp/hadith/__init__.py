@@ -1,0 +1,1 @@
+"""Hadith reports: isnad and matn, topics, parallels."""
