@@ -39,6 +39,13 @@ class Guarded:
     """Known works with the same number are one text, such as two editions: a self-test leaves them out together."""
     notes: list[Message]
     """About the known works, for the self-test's section."""
+    index: Index
+
+    def as_questioned(self, work: int) -> tuple[Tokens, frozenset[int]]:
+        """A known work as the guards would leave it if it were questioned, and the works to leave out for it."""
+        tokens, same = self.known[work], self.families == self.families[work]
+        positions, sources = self.index.matches(tokens)
+        return tokens.where(~passages(positions[~same[sources]], len(tokens))), frozenset(np.flatnonzero(same).tolist())
 
 
 def own_words(tokens: Tokens) -> Tokens:
@@ -58,7 +65,7 @@ def guard(questioned: Sequence[Work], known: Sequence[Work], progress: Progress 
         progress(_("Looking for shared passages"), done / total)
         checked.append(_check(work, known, index))
     families = index.families()
-    return Guarded(checked, texts, families, _duplicate_notes(known, families))
+    return Guarded(checked, texts, families, _duplicate_notes(known, families), index)
 
 
 def part(progress: Progress, start: float, end: float) -> Progress:
@@ -90,7 +97,7 @@ def _check(work: Work, known: Sequence[Work], index: Index) -> Questioned:
         notes.append(
             _(
                 "Left out of the comparison, being largely the same text as this one: %(works)s.",
-                works=listing([_describe(known[number]) for number in np.flatnonzero(same)]),
+                works=listing([_describe(known[number]) for number in np.flatnonzero(same).tolist()]),
             )
         )
     positions, sources = positions[~same[sources]], sources[~same[sources]]
@@ -118,7 +125,7 @@ def _describe(work: Work) -> str:
 def _duplicate_notes(known: Sequence[Work], families: Indices) -> list[Message]:
     notes = []
     for family in np.flatnonzero(np.bincount(families) > 1):
-        works = [known[number] for number in np.flatnonzero(families == family)]
+        works = [known[number] for number in np.flatnonzero(families == family).tolist()]
         titles = listing([_describe(work) for work in works])
         if len({work.author for work in works}) > 1:
             notes.append(_("Largely one text, but under different authors. Check who wrote: %(works)s.", works=titles))

@@ -1,70 +1,112 @@
 """Burrows's Delta and its variants. An author stands as near as his nearest work, as in stylo's `classify`.
 
-Delta has distances and no probabilities, so it ranks the candidates and never gives a verdict.
+We depart from stylo in setting the Qur'an and shared passages aside first. Delta has distances and no probabilities,
+so it ranks the candidates and never gives a verdict.
 """
+
+from collections.abc import Iterator
 
 import numpy as np
 
-from nlp.authorship.distances import contributions, distances, z_scores
-from nlp.authorship.frequencies import Counts, commonest, frequency_table, spellings
-from nlp.messages import _
+from nlp.authorship.delta.known import Known, from_atlas, from_project
+from nlp.authorship.distances import Floats, contributions, distances
+from nlp.authorship.frequencies import Counts
+from nlp.authorship.guards import FEWEST_WORDS, Guarded, Questioned, guard, part
+from nlp.authorship.self_test import SelfTest, can_be_tested, self_test
+from nlp.messages import Message, _
 from nlp.results import AnyShape, Column, Rank, Ranking, Result, Section, Table, Verdict, Word
-from nlp.specs import Request
+from nlp.reuse import quran
+from nlp.specs import Progress, Request
+from nlp.text import Tokens
+from nlp.works import Work
 
 TELLING_WORDS = 20
+MOST_RANKED = 100
+
+
+class Delta:
+    def __init__(self, known: Known, measure: str) -> None:
+        self.known, self.measure = known, measure
+        self._mean, spread = known.table.mean(axis=0), known.table.std(axis=0, ddof=1)
+        self._scale = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 1e-12)
+        self.scores = self.z_scores(known.table)
+
+    def frequencies(self, tokens: Tokens) -> Floats:
+        return Counts.of(tokens.keys).frequencies(self.known.vocabulary)
+
+    def z_scores(self, frequencies: Floats) -> Floats:
+        return (frequencies - self._mean) * self._scale
+
+    def nearest(self, frequencies: Floats, left_out: frozenset[int]) -> list[tuple[int, float]]:
+        """Each author's nearest work and its distance, nearest first."""
+        apart = distances(self.z_scores(frequencies)[None], self.scores, self.measure)[0]
+        found: dict[str, tuple[int, float]] = {}
+        for work in np.argsort(apart, kind="stable").tolist():
+            if work not in left_out and self.known.eligible[work]:
+                found.setdefault(self.known.authors[work], (work, float(apart[work])))
+        return list(found.values())
 
 
 def attribute(request: Request) -> Result:
-    known, questioned, measure = request.inputs["known"], request.inputs["questioned"], request.parameters["measure"]
-    works = [*known, *questioned]
-    counts = []
-    for index, work in enumerate(works):
-        request.progress(_("Counting words"), 0.8 * index / len(works))
-        counts.append(Counts.of(work.tokens.keys))
-    vocabulary = commonest(counts[: len(known)], request.parameters["commonest"])
-    table = frequency_table(counts, vocabulary)
-    scores = z_scores(table, table[: len(known)])
-    names = [work.author.name for work in known if work.author]
-    words = spellings(vocabulary, [work.tokens for work in known]) if request.explain else []
-
+    works, questioned, settings = request.inputs["known"], request.inputs["questioned"], request.parameters
+    guarded = guard(questioned, works, part(request.progress, 0, 0.5))
+    if works:
+        known = from_project(works, guarded.known, settings["commonest"], part(request.progress, 0.5, 0.7))
+    else:
+        known = from_atlas(settings["commonest"], settings["died_from"], settings["died_to"])
+    delta = Delta(known, settings["measure"])
+    test = _self_test(delta, guarded, part(request.progress, 0.7, 0.85)) if request.explain and works else None
+    trust = _("This is a ranking, not a proof: someone comes first even if the true author is not among them.")
+    if test:
+        trust = _("%(test)s %(rest)s", test=test.trust, rest=trust)
     sections = []
-    for row, apart in enumerate(distances(scores[len(known) :], scores[: len(known)], measure), len(known)):
-        request.progress(_("Comparing the texts"), 0.8 + 0.2 * (row - len(known)) / len(questioned))
-        nearest: dict[str, int] = {}
-        for index in np.argsort(apart, kind="stable").tolist():
-            nearest.setdefault(names[index], index)
-        first, second = list(nearest.values())[:2]
-        shapes: list[AnyShape] = [
-            Verdict(
-                sentence=_(
-                    "Of these candidates, %(author)s stands closest to %(title)s.",
-                    author=names[first],
-                    title=works[row].title,
-                ),
-                trust=_(
-                    "This is a ranking, not a proof: someone comes first even if the true author is not among them."
-                ),
-            ),
-            Ranking(
-                title=_("The candidates, closest first"),
-                score_label=_("Distance"),
-                entries=[Rank(name, name, float(apart[i]), detail=known[i].title) for name, i in nearest.items()],
-            ),
-        ]
-        if request.explain:
-            pull = contributions(scores[row], scores[second], measure) - contributions(
-                scores[row], scores[first], measure
-            )
-            shapes.append(
-                Table(
-                    title=_("The words that weighed most"),
-                    caption=_("Occurrences in 1,000 words."),
-                    columns=[Column(_("Word")), Column(works[row].title), Column(names[first]), Column(names[second])],
-                    rows=[
-                        [Word(words[i]), *(1000 * table[[row, first, second], i]).tolist()]
-                        for i in np.argsort(-pull)[:TELLING_WORDS]
-                    ],
-                )
-            )
-        sections.append(Section(shapes, works[row].title, works[row].id))
-    return Result(sections)
+    for done, (work, checked) in enumerate(zip(questioned, guarded.questioned, strict=True)):
+        request.progress(_("Comparing the texts"), 0.85 + 0.15 * done / len(questioned))
+        sections.append(Section(list(_shapes(delta, work, checked, trust, request.explain)), work.title, work.id))
+    models = quran.model() | ({"atlas": known.atlas.digest} if known.atlas else {})
+    return Result(sections + ([test.section] if test else []), models)
+
+
+def _self_test(delta: Delta, guarded: Guarded, progress: Progress) -> SelfTest:
+    authors = delta.known.authors
+    tested, pairs = can_be_tested(authors, guarded.families), []
+    for done, work in enumerate(tested):
+        progress(_("Testing the method on your secure works"), done / len(tested))
+        tokens, left_out = guarded.as_questioned(work)
+        if len(tokens) >= FEWEST_WORDS and (nearest := delta.nearest(delta.frequencies(tokens), left_out)):
+            pairs.append((authors[work], authors[nearest[0][0]]))
+    return self_test(pairs, guarded.notes)
+
+
+def _shapes(delta: Delta, work: Work, checked: Questioned, trust: Message, explain: bool) -> Iterator[AnyShape]:
+    known, left_out, notes = delta.known, checked.left_out, [*checked.notes, *delta.known.notes]
+    if known.atlas:
+        left_out = known.atlas.overlapping(checked.tokens)
+        notes += known.atlas.left_out_notes(left_out)
+    frequencies = delta.frequencies(checked.tokens)
+    nearest = [] if checked.too_short else delta.nearest(frequencies, left_out)[:MOST_RANKED]
+    if len(nearest) < 2:
+        sentence = _("Cannot tell who wrote %(title)s: nothing is left to compare.", title=work.title)
+        yield Verdict(sentence=sentence, trust=_("The notes say what was set aside, and why."), notes=notes)
+        yield Ranking(title=_("The candidates, closest first"), score_label=_("Distance"), entries=[])
+        return
+    (first, _apart), (second, _apart) = nearest[:2]
+    sentence = _(
+        "Of these candidates, %(author)s stands closest to %(title)s.", author=known.labels[first], title=work.title
+    )
+    yield Verdict(sentence=sentence, trust=trust, notes=notes)
+    yield Ranking(
+        title=_("The candidates, closest first"),
+        score_label=_("Distance"),
+        entries=[Rank(known.authors[n], known.labels[n], apart, detail=known.titles[n]) for n, apart in nearest],
+    )
+    if explain:
+        scores = delta.z_scores(frequencies)
+        near, far = (contributions(scores, delta.scores[number], delta.measure) for number in (first, second))
+        rates = 1000 * np.array([frequencies, known.table[first], known.table[second]])
+        yield Table(
+            title=_("The words that weighed most"),
+            caption=_("Occurrences in 1,000 words."),
+            columns=[Column(_("Word")), Column(work.title), Column(known.labels[first]), Column(known.labels[second])],
+            rows=[[Word(known.words[n]), *rates[:, n].tolist()] for n in np.argsort(near - far)[:TELLING_WORDS]],
+        )

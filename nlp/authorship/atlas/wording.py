@@ -1,0 +1,84 @@
+"""What tells this run's candidates apart, learned from their own works alone.
+
+The style weights discount a book's subject. Where the text comes from the same book as known parts, the subject and
+its rare words are the best evidence there is. So a ridge regression on TF-IDF of all words and word pairs gives a
+second opinion, and a fitted network decides how far to heed it.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from nlp.authorship.atlas.features import slots
+from nlp.authorship.atlas.weights import Vectors
+from nlp.authorship.overlap import Indices
+from nlp.text import Tokens
+from nlp.text.tokens import mix
+
+SIGNALS = 9
+_RIDGE = 0.1
+_COLUMNS = 1 << 20
+_STEP = np.uint64(0x9E3779B97F4A7C15)
+
+
+def _counts(tokens: Tokens) -> tuple[Indices, Vectors]:
+    words = mix(tokens.keys)
+    columns, counts = np.unique(
+        slots(np.r_[words, words[:-1] * _STEP + words[1:]]).astype(np.int32), return_counts=True
+    )
+    return columns, 1 + np.log(counts, dtype=np.float32)
+
+
+class Wording:
+    def __init__(self, texts: Sequence[Tokens], owners: Indices) -> None:
+        rows = [_counts(tokens) for tokens in texts]
+        holders = np.bincount(np.concatenate([columns for columns, _levels in rows]), minlength=_COLUMNS)
+        self._rarity = np.log((1 + len(texts)) / (1 + holders), dtype=np.float32) + 1
+        works = self._matrix(rows)
+        self._by_feature = works.T.tocsr()
+        self._firsts = np.flatnonzero(np.diff(owners, prepend=-1))
+        self._members = owners[:, None] == np.arange(len(self._firsts))
+        # The added 1 stands for an intercept.
+        self._inverse = np.linalg.inv((works @ self._by_feature).toarray() + 1 + _RIDGE * np.eye(len(texts)))
+        self._shares = self._inverse @ self._members
+
+    def _matrix(self, rows: Sequence[tuple[Indices, Vectors]]) -> csr_array:
+        values = [levels * self._rarity[columns] for columns, levels in rows]
+        values = [row / max(np.linalg.norm(row), np.float32(1e-9)) for row in values]
+        starts = np.cumsum([0, *map(len, values)], dtype=np.int32)
+        return csr_array(
+            (np.concatenate(values), np.concatenate([row[0] for row in rows]), starts), (len(rows), _COLUMNS)
+        )
+
+    def scores(self, tokens: Tokens, left_out: frozenset[int]) -> tuple[Vectors, Vectors]:
+        """For each author, the regression's answer and the cosine with his closest work."""
+        cosines = (self._matrix([_counts(tokens)]) @ self._by_feature).toarray()[0]
+        shares, out = self._shares, list(left_out)
+        if out:  # The answer of a regression that never had these works, without fitting it again.
+            shares = shares - self._inverse[:, out] @ np.linalg.solve(self._inverse[np.ix_(out, out)], shares[out])
+            cosines[out] = 0
+        return (cosines + 1) @ shares, np.maximum.reduceat(cosines, self._firsts)
+
+
+def signals(answers: Vectors, cosines: Vectors, evidence: Vectors, style: Vectors) -> Vectors:
+    """A row for each of two or more candidates. `style` holds their rows of `Measurement.signals`."""
+    cosines = np.log(cosines + 1e-3)
+    columns = (
+        answers - answers.mean(),
+        _lead(answers),
+        cosines - cosines.mean(),
+        _lead(cosines),
+        evidence - evidence.max(),
+        style[:, 0],
+        style[:, -3],
+        style[:, -2] - style[:, -1],
+        np.log(len(answers)),
+    )
+    return np.stack(np.broadcast_arrays(*columns), axis=1).astype(np.float32)
+
+
+def _lead(values: Vectors) -> Vectors:
+    """Over the best of the others."""
+    second, first = np.partition(values, -2)[-2:]
+    return values - np.where(values == first, second, first)
