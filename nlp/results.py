@@ -3,7 +3,7 @@
 Results are stored as JSON. A new field needs a default, so that stored results keep opening.
 """
 
-from typing import Literal
+from typing import Literal, TypeVar
 
 from msgspec import Struct
 
@@ -189,6 +189,8 @@ class Spans(Shape, tag="spans"):
 
 AnyShape = Verdict | Ranking | Table | Series | Matrix | Points | Tree | Graph | Spans
 
+S = TypeVar("S", bound=Shape)
+
 
 class Section(Struct, omit_defaults=True):
     """Shapes in reading order: the verdict, the chart, the evidence."""
@@ -203,3 +205,6 @@ class Result(Struct):
     sections: list[Section]
     models: dict[str, str] = {}
     """The built-in models that were used, each with a hash of its file, for the run's record."""
+
+    def shapes(self, kind: type[S]) -> list[S]:
+        return [shape for section in self.sections for shape in section.shapes if isinstance(shape, kind)]

@@ -58,7 +58,7 @@ def _contents(shape: AnyShape) -> tuple[list[Column], list[list[Cell]]]:
             columns = [Column(_("From")), Column(_("To")), Column(shape.weight_label, digits=3)]
             return columns, [[shape.nodes[e.source].label, shape.nodes[e.target].label, e.weight] for e in shape.edges]
         case Spans():
-            titles = {track.work: track.label for track in shape.tracks}
+            titles = {track.work: track.label if len(shape.tracks) > 1 else "" for track in shape.tracks}
             labels = [_("Text"), _("Passage"), _("Finding"), _("Value"), _("Remarks")]
             return [*map(Column, labels), Column(_("Confidence"), "percent", 0)], [
                 [titles[f.place.work], f.place, f.label, f.value, f.note, f.confidence] for f in shape.findings

@@ -1,15 +1,21 @@
 """Writing and reading many rows fast."""
 
+import struct
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 import psycopg
 from django.db import connection
 from django.db.models import Model, QuerySet
+from numpy.typing import NDArray
 
 
 def copy_rows(model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """Insert by Postgres's binary COPY, which is several times as fast as `bulk_create`. Defaults are not applied."""
+    """Insert by Postgres's binary COPY, which is several times as fast as `bulk_create`. Defaults are not applied.
+
+    An array of integers is given as `integer_array` makes it.
+    """
     columns: list[Any] = [model._meta.get_field(name) for name in fields]
     names = ", ".join(connection.ops.quote_name(column.column) for column in columns)
     table = connection.ops.quote_name(model._meta.db_table)
@@ -18,9 +24,16 @@ def copy_rows(model: type[Model], fields: Sequence[str], rows: Iterable[Sequence
         connection.wrap_database_errors,
         cursor.copy(f"COPY {table} ({names}) FROM STDIN (FORMAT BINARY)") as copy,
     ):
-        copy.set_types([column.db_type(connection).partition("(")[0] for column in columns])
+        types = [column.db_type(connection).partition("(")[0] for column in columns]
+        copy.set_types(["bytea" if name == "integer[]" else name for name in types])
         for row in rows:
             copy.write_row(row)
+
+
+def integer_array(values: NDArray[np.integer]) -> bytes:
+    """Postgres's binary form: dimensions, null flag, element type, length and lower bound, then each size and value."""
+    items = np.column_stack((np.full(len(values), 4), values)).astype(">i4")
+    return struct.pack(">5i", 1, 0, psycopg.postgres.types["int4"].oid, len(values), 1) + items.tobytes()
 
 
 def fetch_binary(rows: QuerySet[Any, Any]) -> list[tuple[Any, ...]]:

@@ -13,7 +13,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from nlp.messages import InputError, _
-from webapp.views import TOO_LARGE, UPLOAD_LIMIT, is_background, refusal
+from webapp.views import SIGNED_OUT, TOO_LARGE, UPLOAD_LIMIT, is_background, refusal
 from webapp.wording import say
 
 POLICY = (
@@ -35,9 +35,15 @@ def content_security_policy(get_response: Handler) -> Handler:
 class SignInRequired(LoginRequiredMiddleware):
     """Every view needs a signed-in user unless it says otherwise."""
 
+    def process_view(self, request: HttpRequest, view_func: Any, view_args: Any, view_kwargs: Any) -> Any:
+        # A page that holds unsent work says whose it is, in case someone else has signed in at this browser since.
+        if request.headers.get("X-User", str(request.user.pk)) != str(request.user.pk):
+            return self.handle_no_permission(request, view_func)
+        return super().process_view(request, view_func, view_args, view_kwargs)
+
     def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., HttpResponseBase]) -> Any:
         if is_background(request):
-            return refusal(request, _("You have been signed out. Sign in again in another tab, then try again."), 401)
+            return refusal(request, SIGNED_OUT, 401)
         return redirect_to_login(request.get_full_path())
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:

@@ -35,6 +35,7 @@ INSTALLED_APPS = [
     "webapp.projects",
     "webapp.jobs",
     "webapp.texts",
+    "webapp.annotations",
     "webapp.analyses",
 ]
 

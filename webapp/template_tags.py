@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import template
+from django.conf import settings
 from django.utils.safestring import SafeString
 
 from nlp.results import Column
@@ -29,3 +30,9 @@ def upload_limit() -> dict[str, Any]:
 @register.filter
 def percent(share: float | None) -> str:
     return "" if share is None else format_number(share, Column("", "percent", 0))
+
+
+@register.simple_tag
+def csrf_cookie() -> str:
+    """Scripts read the token from the cookie at each request, because signing in again replaces it."""
+    return settings.CSRF_COOKIE_NAME

@@ -3,12 +3,13 @@ from django.urls import include, path
 from webapp import views
 
 urlpatterns = [
-    path("healthz", views.health, name="health"),
     path("", include("webapp.accounts.urls")),
     path("", include("webapp.projects.urls")),
     path("", include("webapp.jobs.urls")),
     path("", include("webapp.texts.urls")),
+    path("", include("webapp.annotations.urls")),
     path("", include("webapp.analyses.urls")),
+    path("", include("webapp.atlas.urls")),
 ]
 
 handler403 = views.forbidden

@@ -2,19 +2,17 @@
 
 from typing import Any
 
-from django.contrib.auth.decorators import login_not_required
-from django.db import Error as DatabaseError
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
 
 from nlp.messages import Message, _
 from webapp import environment
 from webapp.accounts.models import User
-from webapp.jobs.models import Worker
 from webapp.wording import say
 
 UPLOAD_LIMIT = environment.UPLOAD_MEGABYTES * 2**20
+SIGNED_OUT = _("You have been signed out. Sign in again in another tab; what you typed here is kept.")
 TOO_LARGE = _("An upload may hold %(limit)s MB. Send it in parts.", limit=environment.UPLOAD_MEGABYTES)
 
 
@@ -55,13 +53,6 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    if is_background(request):
+        return refusal(request, SIGNED_OUT, 401)
     return refusal(request, _("The page had been open too long. Go back, copy what you typed, and reload it."), 403)
-
-
-@login_not_required
-def health(request: HttpRequest) -> HttpResponse:
-    try:
-        queues = sorted(set(Worker.objects.answering().values_list("queue", flat=True)))
-    except DatabaseError:
-        return JsonResponse({"database": False, "workers": []}, status=503)
-    return JsonResponse({"database": True, "workers": queues}, status=200 if queues else 503)

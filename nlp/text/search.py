@@ -57,7 +57,7 @@ class Query:
 
     def terms(self) -> list[list[int]]:
         """A piece can hold a hit only if its `index_terms` meet every one of these lists."""
-        return [_terms(np.concatenate((forms.plain, forms.reseated))) for forms in self._words]
+        return [_terms(np.concatenate((forms.plain, forms.reseated))).tolist() for forms in self._words]
 
     def find(self, letters: bytes, has_hamza: NDArray[np.bool_]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         """The first word of each hit and the word after its last."""
@@ -77,7 +77,7 @@ class Query:
         return np.where(after_waw[hits], bare[hits], joined.starts[hits]), joined.ends[hits + len(self._words) - 1]
 
 
-def index_terms(tokens: Tokens) -> list[int]:
+def index_terms(tokens: Tokens) -> NDArray[np.int64]:
     return _terms(np.concatenate((tokens.keys, tokens.with_waw_attached().keys)))
 
 
@@ -87,10 +87,10 @@ def hamza_flags(tokens: Tokens) -> NDArray[np.bool_]:
     return np.searchsorted(places, tokens.starts) < np.searchsorted(places, tokens.ends)
 
 
-def _terms(keys: NDArray[np.uint64]) -> list[int]:
+def _terms(keys: NDArray[np.uint64]) -> NDArray[np.int64]:
     """31 bits fit Postgres's integer. A collision only adds a piece to look through."""
-    terms = np.sort(mix(keys) >> np.uint64(33))
-    return list(terms[np.diff(terms, prepend=terms[:1] + np.uint64(1)) != 0].tolist())
+    terms = np.sort(mix(keys) >> np.uint64(33)).astype(np.int64)
+    return terms[np.diff(terms, prepend=-1) != 0]
 
 
 def _keys(words: set[str]) -> NDArray[np.uint64]:

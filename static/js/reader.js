@@ -13,9 +13,11 @@ const [start, end = start] = text.dataset.at ? numbers(text.dataset.at) : [];
 
 function paintRanges() {
   if (start < end) paint("linked", rangesOf(text, start, end));
-  const excluded = new Set([...text.querySelectorAll(".passage")].flatMap((passage) => passage.dataset.excluded.split(" ")));
-  excluded.delete("");
-  paint("excluded", [...excluded].flatMap((range) => rangesOf(text, ...numbers(range))));
+  for (const kind of ["headings", "excluded"]) {
+    const spans = new Set([...text.querySelectorAll(".passage")].flatMap((passage) => passage.dataset[kind].split(" ")));
+    spans.delete("");
+    paint(kind, [...spans].flatMap((span) => rangesOf(text, ...numbers(span))));
+  }
 }
 
 function setTypeSize(step) {
@@ -29,6 +31,12 @@ function pageAt(offset) {
   return ([...passage.querySelectorAll(".page")].findLast((mark) => offsetAt(mark, 0) <= offset) ?? passage).dataset.cite;
 }
 
+function setParameter(link, name, value) {
+  const parameters = new URLSearchParams(link.search);
+  parameters.set(name, value);
+  link.search = parameters;
+}
+
 function offerTools() {
   const selection = getSelection();
   const span = selection.isCollapsed ? null : spanOf(text, selection.getRangeAt(0));
@@ -39,9 +47,11 @@ function offerTools() {
   const left = Math.min(box.left + box.width / 2 - tools.offsetWidth / 2, document.documentElement.clientWidth - tools.offsetWidth - 8);
   tools.style.left = `${scrollX + Math.max(8, left)}px`;
   tools.style.top = `${scrollY + box.bottom + 4}px`;
-  tools.querySelector("[data-search]").search = new URLSearchParams({ q: span.quote.slice(0, 200) });
+  for (const link of tools.querySelectorAll("[data-search]")) setParameter(link, "q", span.quote.slice(0, 200));
+  for (const link of tools.querySelectorAll("[data-assign]")) setParameter(link, "at", `${link.dataset.assign}:${span.start}:${span.end}`);
   const exclusion = document.querySelector("#exclude form")?.elements;
   if (exclusion) [exclusion.start.value, exclusion.end.value] = [span.start, span.end];
+  tools.dispatchEvent(new Event("offered"));
 }
 
 // The tools wait until the button is released, or they would get under the pointer.

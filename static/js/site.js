@@ -1,7 +1,10 @@
 // What all pages share. Behaviour hangs on data attributes, since the content security policy allows no inline script.
 
 import { copy, reasonFor, toast } from "./notices.js";
+import { flush, headers } from "./outbox.js";
 
+flush();
+document.addEventListener("htmx:configRequest", ({ detail }) => Object.assign(detail.headers, headers()));
 document.addEventListener("htmx:responseError", ({ detail }) => toast(reasonFor(detail.xhr)));
 document.addEventListener("htmx:sendError", () => toast(document.body.dataset.offline));
 

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from nlp import methods
 from nlp.messages import InputError
-from nlp.results import Result, Verdict
+from nlp.results import Result, Spans, Verdict
 from webapp.analyses import services
 from webapp.analyses.forms import QUESTIONS, RunForm
 from webapp.analyses.links import RunLinks
@@ -25,6 +25,7 @@ from webapp.views import Request
 
 class StartForm(forms.Form):
     method = forms.CharField(required=False)
+    question = forms.CharField(required=False)
     text = IdsField(required=False)
 
 
@@ -46,7 +47,8 @@ def _questions() -> list[dict[str, Any]]:
 def new_run(request: Request, pk: int) -> HttpResponse:
     project = project_for(request.user, pk, Permission.RUN)
     asked = cleaned(StartForm(request.GET))
-    method = methods.get(asked["method"]) if asked["method"] else methods.METHODS[0]
+    default = next(iter(methods.for_question(asked["question"])), methods.METHODS[0])
+    method = methods.get(asked["method"]) if asked["method"] else default
     form = RunForm(method, list(project.manuscripts.listed()), asked["text"], request.POST or None)
     problems = []
     if form.is_valid():
@@ -85,6 +87,7 @@ def _result(run: Run, result: Result, asked: str) -> dict[str, Any]:
     chosen = next((index for index in own if str(index) == asked), next(iter(own), None))
     links = RunLinks(run)
     return {
+        "suggests": any(spans.suggest and spans.findings for spans in result.shapes(Spans)),
         "chosen": chosen,
         "answers": [
             (index, section, next((shape for shape in section.shapes if isinstance(shape, Verdict)), None))

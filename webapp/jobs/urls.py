@@ -3,6 +3,7 @@ from django.urls import path
 from webapp.jobs import views
 
 urlpatterns = [
+    path("healthz", views.health, name="health"),
     path("jobs/<int:pk>/", views.progress, name="job"),
     path("jobs/<int:pk>/cancel/", views.cancel, name="job-cancel"),
 ]

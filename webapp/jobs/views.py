@@ -1,4 +1,6 @@
-from django.http import HttpResponse
+from django.contrib.auth.decorators import login_not_required
+from django.db import Error as DatabaseError
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
@@ -27,3 +29,12 @@ def progress(request: Request, pk: int) -> HttpResponse:
 def cancel(request: Request, pk: int) -> HttpResponse:
     services.cancel(request.user, _job(request, pk))
     return HttpResponseClientRefresh()
+
+
+@login_not_required
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        queues = sorted(set(Worker.objects.answering().values_list("queue", flat=True)))
+    except DatabaseError:
+        return JsonResponse({"database": False, "workers": []}, status=503)
+    return JsonResponse({"database": True, "workers": queues}, status=200 if queues else 503)

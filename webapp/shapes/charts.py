@@ -125,14 +125,18 @@ def _series(shape: Series, link: Link) -> Spec:
         layers = [layer(rows, "bar", {"y": along, "x": value, **side_by_side, **grouping(names, "")})]
         size = {"width": WIDTH - 140, "height": len(xs) * (14 + 10 * len(names))}
     elif shape.mark == "bar":
-        axes = {"x": along | {"scale": {"nice": False}}, "y": value, **grouping(names, "")}
+        axes = {
+            "x": along | {"scale": {"nice": False, "padding": WIDTH / len(xs) / 2 + 2}},
+            "y": value,
+            **grouping(names, ""),
+        }
         layers = [layer(rows, "bar", axes, width=min(40, max(1, WIDTH / len(xs) - 3)))]
         size = {"height": 150}
     else:
         axes = {"x": along, "y": value}
         layers = [
             layer(
-                [{**row, "link": ""} for row in rows],
+                rows,
                 "line",
                 axes | grouping(names, "strokeDash"),
                 strokeWidth=1.8,
@@ -172,7 +176,7 @@ def _matrix(shape: Matrix) -> Spec:
     for cell in cells:
         cell["about"] = f"{cell['row']} / {cell['column']}: {cell['text']}"
     step = max(8, min(42, 560 // max(len(row_names), len(column_names), 1)))
-    labels = {"labelFontSize": min(14, step)}
+    labels = {"labelFontSize": min(15, step + 2)}
     axes = {
         "x": category("column", shape.column_label, scale={"domain": column_names}, axis=labels | {"labelAngle": -50}),
         "y": category("row", shape.row_label, scale={"domain": row_names}, axis=labels),
@@ -181,7 +185,7 @@ def _matrix(shape: Matrix) -> Spec:
     layers = [layer(cells, "rect", axes | {"color": number("value", shape.value_label, scale=shades)}, stroke="white")]
     if step >= 32:
         text = {"text": {"field": "text"}, "color": {"field": "ink", "scale": None}}
-        layers.append(layer(cells, "text", axes | text, fontSize=12, aria=False))
+        layers.append(layer(cells, "text", axes | text, fontSize=13, aria=False))
     return {
         "width": {"step": step},
         "height": {"step": step},
@@ -219,7 +223,7 @@ def _points(shape: Points, link: Link) -> Spec:
             opacity=0.85,
         ),
         layer(stressed, "point", axes, size=260, color=STRESS, aria=False),
-        layer(named, "text", axes | {"text": {"field": "name"}}, dy=-14, fontSize=12, aria=False),
+        layer(named, "text", axes | {"text": {"field": "name"}}, dy=-14, fontSize=13, aria=False),
     ]
     return {"height": 440, "layer": layers}
 

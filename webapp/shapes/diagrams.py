@@ -35,7 +35,7 @@ def tree(shape: Tree) -> Spec:
     layers = [
         layer(lines, "rule", axes | {"x2": {"field": "x2"}, "y2": {"field": "y2"}}, color=MUTED),
         layer(
-            supports, "text", axes | {"text": {"field": "text"}}, align="right", dx=-3, dy=-7, fontSize=11, color=MUTED
+            supports, "text", axes | {"text": {"field": "text"}}, align="right", dx=-3, dy=-7, fontSize=12, color=MUTED
         ),
         *_nodes(leaves, axes, align="left", dx=10),
     ]

@@ -13,19 +13,21 @@ Spec = dict[str, Any]
 WIDTH = 620
 INK, MUTED, RULE, ACCENT, PALE, STRESS = "#23211d", "#625d54", "#e4dfd4", "#17615b", "#9dbfba", "#a4471c"
 COLOURS = [ACCENT, "#c9792b", "#3d4f8f", "#a33d5a", "#6f8a2e", "#7a5195", "#2b8fb3", "#8a6a4a", "#4d4d4d", "#c2a01f"]
-FONT = "Source Sans 3, Amiri, sans-serif"
+# One typeface for both scripts, since the converter measures and draws with the first that it finds.
+FONT = "Amiri, Amiri Latin, serif"
 LONGEST_LABEL = 42
+DESCRIBED = "link:"
 
-_TEXT = {"labelFontSize": 14, "titleFontSize": 13, "labelColor": INK, "titleColor": MUTED, "titleFontWeight": "normal"}
+_TEXT = {"labelFontSize": 16, "titleFontSize": 15, "labelColor": INK, "titleColor": MUTED, "titleFontWeight": "normal"}
 CONFIG: Spec = {
     "font": FONT,
     "background": "white",
     "view": {"stroke": None},
     "axis": _TEXT | {"gridColor": RULE, "domainColor": MUTED, "tickColor": MUTED, "labelLimit": 0},
-    "axisQuantitative": {"labelFontSize": 12, "tickCount": 6},
+    "axisQuantitative": {"labelFontSize": 14, "tickCount": 6},
     "axisDiscrete": {"ticks": False, "domain": False, "labelPadding": 8},
     "legend": _TEXT | {"labelLimit": 0, "orient": "bottom", "symbolLimit": 0},
-    "text": {"fontSize": 13, "color": INK},
+    "text": {"fontSize": 15, "color": INK},
     "mark": {"color": ACCENT},
     "range": {"category": COLOURS},
 }
@@ -57,16 +59,12 @@ def category(field: str, title: Label = "", **options: Any) -> Spec:
 
 def layer(rows: list[Spec], mark: str, encoding: Spec, **properties: Any) -> Spec:
     """A row's `about` is what a screen reader says and what hovering shows; its `link` is where a click leads."""
-    keys = rows[0].keys() if rows else ()
-    if "about" in keys:
+    is_described = bool(rows) and "about" in rows[0] and properties.get("aria", True)
+    if is_described:
+        # Vega writes no links on a server, so the address travels before the description, and `drawing` parts them.
+        rows = [row | {"about": f"{DESCRIBED}{row.get('link', '')} {row['about']}"} for row in rows]
         encoding = encoding | {"description": {"field": "about"}}
-    if any(row.get("link") for row in rows):
-        encoding = encoding | {"href": {"field": "link"}}
-    return {
-        "data": {"values": rows},
-        "mark": {"type": mark, "aria": "about" in keys, **properties},
-        "encoding": encoding,
-    }
+    return {"data": {"values": rows}, "mark": {"type": mark, "aria": is_described, **properties}, "encoding": encoding}
 
 
 def grouping(groups: list[str], second_channel: str) -> Spec:

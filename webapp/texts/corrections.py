@@ -1,10 +1,10 @@
 """Correcting a passage, which makes a new version. The versions before it stay as they were."""
 
-import re
 from pkgutil import resolve_name
 
 from django.db import transaction
 
+from nlp.formats.characters import clean
 from nlp.messages import InputError, _
 from nlp.text.edits import Edit
 from nlp.text.pieces import PIECE_LENGTH
@@ -17,7 +17,7 @@ from webapp.texts.services import hold_current, words_in
 
 LONGEST_PASSAGE = 10 * PIECE_LENGTH
 # What else points into a version. By name, because those apps build on this one. Each takes (user, old, new, edit).
-FOLLOWERS: tuple[str, ...] = ()
+FOLLOWERS = ("webapp.annotations.following:follow",)
 
 
 @transaction.atomic
@@ -27,7 +27,7 @@ def correct(user: User, version: Version, number: int, text: str, note: str = ""
     manuscript = hold_current(version)
     pieces = store.load_pieces(version)
     old = pieces[number]
-    new = re.sub("\r\n?", "\n", text).rstrip()
+    new = clean(text).rstrip()
     if not new:
         raise InputError(_("A passage cannot be left empty. To keep it out of analyses, exclude it instead."))
     if len(new) > LONGEST_PASSAGE:

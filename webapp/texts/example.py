@@ -26,7 +26,7 @@ from webapp.projects.services import create_project
 from webapp.texts import importing
 from webapp.texts.authors import author_named
 from webapp.texts.models import Ascription, Upload
-from webapp.texts.naming import Layout
+from webapp.texts.naming import Folder
 
 COMMIT = "6290621b58e063ed1aa47ffd0a6fc1630191e7cb"
 AUTHOR = "0505Ghazali"
@@ -98,19 +98,19 @@ def _work(path: str) -> str:
 def perform(attempt: Attempt) -> None:
     upload = attempt.job.upload
     if upload.waiting.exists():
-        found = {_work(source.path): source.data for source in importing.sources(upload) if is_example(source.path)}
+        found = {
+            _work(source.path): source.data for _path, source in importing.sources(upload) if is_example(source.path)
+        }
         if not found:
             raise InputError(NOT_THERE)
     else:
         found = _download(attempt)
     missing = _("This file of the example was not among those given.")
-    # Folders say to the import what they would in a ZIP.
-    paths = {
-        name: f"{AUTHOR if ascription == Ascription.SECURE else 'disputed'}/{name}"
+    documents = [
+        (Source(name, found.get(name, b""), None if name in found else missing), Folder(ascription=ascription))
         for name, ascription in WORKS.items()
-    }
-    sources = [Source(path, found.get(name, b""), None if name in found else missing) for name, path in paths.items()]
-    importing.import_sources(attempt, sources, Layout(list(paths.values())))
+    ]
+    importing.import_documents(attempt, documents, len(documents))
 
 
 def _download(attempt: Attempt) -> dict[str, bytes]:

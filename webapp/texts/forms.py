@@ -33,7 +33,7 @@ class UploadForm(forms.Form):
 class PasteForm(UploadForm):
     title = forms.CharField(label=_("Title"), max_length=500)
     text = forms.CharField(
-        label=_("Text"), strip=False, widget=forms.Textarea({"dir": "rtl", "lang": "ar", "class": "arabic"})
+        label=_("Text"), strip=False, widget=forms.Textarea({"dir": "rtl", "lang": "ar", "class": "arabic", "rows": 4})
     )
     author = forms.CharField(label=_("Author, if known"), required=False, max_length=300, widget=AUTHOR_WIDGET)
     field_order = ["title", "text", "author", "ascription"]

@@ -1,14 +1,16 @@
 """From uploaded files to manuscripts. Each document commits with its outcome, so a retry goes on from there."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import islice
 from pathlib import PurePosixPath
 from typing import Any
 
 from django.db import transaction
 
 from nlp import formats
-from nlp.formats.document import Document
+from nlp.formats.document import Metadata
 from nlp.messages import InputError, _
 from webapp.accounts.models import User
 from webapp.database import copy_rows, fetch_binary
@@ -19,8 +21,8 @@ from webapp.projects.models import Project
 from webapp.projects.policy import Permission, require
 from webapp.texts import store
 from webapp.texts.authors import author_named
-from webapp.texts.models import Ascription, Manuscript, Original, Upload, WaitingFile
-from webapp.texts.naming import Layout, title_of
+from webapp.texts.models import Ascription, Author, Original, Upload, WaitingFile
+from webapp.texts.naming import Folder, read_folders, title_of
 
 # Up to this size, plain text is imported in less time than a progress bar takes to appear.
 AT_ONCE_BYTES = 300_000
@@ -53,38 +55,37 @@ def perform(attempt: Attempt) -> None:
     upload = attempt.job.upload
     attempt.progress(_("Opening the files"), 0)
     # Which folders name authors depends on all the paths, so the files are unpacked once to list them.
-    layout = Layout([source.path for source in sources(upload)])
-    import_sources(attempt, sources(upload), layout)
+    groups: dict[str, list[str]] = defaultdict(list)
+    for path, source in sources(upload):
+        groups["" if source.path == path else path].append(source.path)
+    folders = {path: folder for paths in groups.values() for path, folder in read_folders(paths).items()}
+    documents = ((source, folders[source.path]) for _path, source in sources(upload))
+    import_documents(attempt, documents, sum(map(len, groups.values())))
 
 
-def sources(upload: Upload) -> Iterator[formats.Source]:
+def sources(upload: Upload) -> Iterator[tuple[str, formats.Source]]:
+    """Each document, with the path of the uploaded file that it is or is in."""
     for pk, path in upload.waiting.order_by("pk").values_list("pk", "path"):
         ((data,),) = fetch_binary(WaitingFile.objects.filter(pk=pk).values_list("data"))
-        try:
-            yield from formats.unpack(data, path)
-        except InputError as error:
-            yield formats.Source(path, b"", error.message)
+        yield from ((path, source) for source in formats.unpack(data, path))
 
 
-def import_sources(attempt: Attempt, documents: Iterable[formats.Source], layout: Layout) -> None:
+def import_documents(attempt: Attempt, documents: Iterable[tuple[formats.Source, Folder]], count: int) -> None:
     upload = attempt.job.upload
-    finished = upload.outcomes.count()
-    for number, source in enumerate(documents):
-        if number < finished:
-            continue
-        stage = _("Reading %(file)s", file=PurePosixPath(source.path).name)
+    for number, (source, folder) in islice(enumerate(documents), upload.outcomes.count(), None):
+        path = PurePosixPath(source.path.replace("\0", ""))
 
-        def progress(done: float, number: int = number, stage: Any = stage) -> None:
-            attempt.progress(stage, (number + done) / layout.count)
+        def progress(done: float, number: int = number, name: str = path.name) -> None:
+            attempt.progress(_("Reading %(file)s", file=name), (number + done) / count)
 
         progress(0)
         with attempt.saving():
             outcome: dict[str, Any]
             try:
-                outcome = _import(upload, source, layout, progress)
+                outcome = _import(upload, source, path.name, folder, progress)
             except InputError as error:
                 outcome = {"problem": error.message}
-            upload.outcomes.create(number=number, path=source.path.replace("\0", ""), **outcome)
+            upload.outcomes.create(number=number, path=str(path), **outcome)
     attempt.progress(_("Indexing for search"), 1)
     store.settle_index()
     with attempt.finishing():
@@ -92,48 +93,40 @@ def import_sources(attempt: Attempt, documents: Iterable[formats.Source], layout
 
 
 def _import(
-    upload: Upload, source: formats.Source, layout: Layout, progress: Callable[[float], None]
+    upload: Upload, source: formats.Source, name: str, folder: Folder, progress: Callable[[float], None]
 ) -> dict[str, Any]:
     if source.problem:
         raise InputError(source.problem)
     project = upload.job.project
     assert project
-    digest = hashlib.sha256(source.data).hexdigest()
-    document = formats.read(source.data, PurePosixPath(source.path).name)
+    document = formats.read(source.data, name)
     # By text, not by bytes: the same file saved in another encoding is the same text.
     twin = project.manuscripts.live().filter(versions__sha256=store.text_hash(document.text)).first()
     if twin:
         return {"manuscript": twin, "is_duplicate": True}
-    manuscript = _describe(project, source.path, document, upload.details, layout)
-    name = PurePosixPath(source.path.replace("\0", "")).name
-    copy_rows(Original, ("manuscript", "name", "sha256", "data"), [(manuscript.pk, name, digest, source.data)])
-    store.save_document(upload.job.created_by, manuscript, document, progress)
-    return {"manuscript": manuscript}
-
-
-def _describe(
-    project: Project, path: str, document: Document, details: Mapping[str, str], layout: Layout
-) -> Manuscript:
-    """What the form says goes first, then the folder that the file was put in, then the file itself."""
-    stated = document.metadata
-    folder, folder_ascription = layout.folder_of(path)
-    if details.get("author"):
-        author = author_named(project, details["author"])
-    elif folder and folder != stated.author_key:
-        author = author_named(project, folder)
-    elif stated.author or stated.author_key:
-        author = author_named(project, stated.author or stated.author_key, stated.author_key, stated.died)
-    else:
-        author = None
-    ascription = folder_ascription or details.get("ascription") or Ascription.SECURE
-    if author is None and ascription == Ascription.SECURE:
-        ascription = Ascription.UNKNOWN
-    return project.manuscripts.create(
-        title=(details.get("title") or stated.title or title_of(path))[:500],
-        author=None if ascription == Ascription.UNKNOWN else author,
-        ascription=ascription,
+    stated, details = document.metadata, upload.details
+    ascription = folder.ascription or details.get("ascription") or Ascription.SECURE
+    author = None if ascription == Ascription.UNKNOWN else _author(project, details.get("author", ""), folder, stated)
+    manuscript = project.manuscripts.create(
+        title=(details.get("title") or stated.title or title_of(name))[:500],
+        author=author,
+        ascription=Ascription.UNKNOWN if author is None and ascription == Ascription.SECURE else ascription,
         shelfmark=stated.shelfmark[:500],
         date=stated.date[:500],
         edition=stated.edition[:500],
         format=document.format,
     )
+    digest = hashlib.sha256(source.data).hexdigest()
+    copy_rows(Original, ("manuscript", "name", "sha256", "data"), [(manuscript.pk, name, digest, source.data)])
+    store.save_document(upload.job.created_by, manuscript, document, progress)
+    return {"manuscript": manuscript}
+
+
+def _author(project: Project, typed: str, folder: Folder, stated: Metadata) -> Author | None:
+    """What the form says goes first, then the folder that the file was put in, then the file itself."""
+    named = stated.author or stated.author_key
+    if typed:
+        return author_named(project, typed)
+    if named and (folder.is_alone or folder.author in ("", stated.author_key)):
+        return author_named(project, named, stated.author_key, stated.died)
+    return author_named(project, folder.author) if folder.author.strip() else None

@@ -199,12 +199,12 @@ class Page(InVersion):
         indexes = [*InVersion.Meta.indexes, models.Index(fields=["version", "volume"])]
 
     def __str__(self) -> str:
-        return f"{self.volume}/{self.number}" if self.volume else self.number
+        return f"{self.volume}/{self.number}" if self.volume and self.number else self.number
 
     @property
     def citation(self) -> str:
         template = _("vol. %(volume)s, p. %(page)s") if self.volume else _("p. %(page)s")
-        return template % {"volume": self.volume, "page": self.number}
+        return template % {"volume": self.volume, "page": self.number} if self.number else ""
 
 
 class Heading(InVersion):

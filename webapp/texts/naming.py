@@ -1,8 +1,9 @@
 """What the names of an upload's files and folders say about its texts."""
 
 import re
-from collections.abc import Sequence
-from itertools import takewhile
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from nlp.folders import death_year
@@ -12,30 +13,43 @@ _NOT_AUTHORS = {
     **dict.fromkeys(("disputed", "questioned", "doubtful", "test", "pseudo", "منسوب", "مشكوك"), Ascription.DISPUTED),
     **dict.fromkeys(("unknown", "anonymous", "anon", "مجهول"), Ascription.UNKNOWN),
 }
-_CONTAINERS = {"known", "secure", "authors", "candidates", "corpus", "texts", "data"}
+# OpenITI's repositories are named for a span of years, as in 0525AH.
+_CONTAINER = re.compile(
+    r"known|secure|authors|candidates|corpus|texts|books|files|data|كتب|نصوص|\d{4}AH.*", re.IGNORECASE
+)
 _EXTENSION = re.compile(r"\.(txt|text|md|markdown|x?html?|xml|tei|docx?|epub|pdf|zip|odt|rtf)$", re.IGNORECASE)
 
 
-class Layout:
-    """The first folder in which the files part ways names their author; the folders that they all share do not."""
+@dataclass(frozen=True)
+class Folder:
+    """What a file's place among the folders says of it."""
 
-    def __init__(self, paths: Sequence[str]) -> None:
-        self.count = len(paths)
-        levels = zip(*(PurePosixPath(path).parts[:-1] for path in paths), strict=False)
-        self._shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
+    author: str = ""
+    is_alone: bool = False
+    """A folder with no other beside it may as well be named for something else, so the file's own word goes first."""
+    ascription: Ascription | None = None
 
-    def folder_of(self, path: str) -> tuple[str, Ascription | None]:
-        """The author that the file's folder names, or else the ascription that it stands for, if either."""
+
+def read_folders(paths: Sequence[str]) -> dict[str, Folder]:
+    """For the files of one ZIP or one drop. Authors are the first folders that stand side by side."""
+    inside: dict[tuple[str, ...], set[str]] = defaultdict(set)
+    for path in paths:
         folders = PurePosixPath(path).parts[:-1]
-        for depth, folder in enumerate(folders):
-            name = folder.strip()
-            if name.lower() in _NOT_AUTHORS and depth >= self._shared - 1:
-                return "", _NOT_AUTHORS[name.lower()]
-            if death_year(name) and not name.endswith("AH"):
-                return name, None
-            if depth >= self._shared and name.lower() not in _CONTAINERS and not death_year(name):
-                return name, None
-        return "", None
+        for depth, name in enumerate(folders):
+            inside[folders[:depth]].add(name)
+    return {path: _folder(PurePosixPath(path).parts[:-1], inside) for path in paths}
+
+
+def _folder(folders: tuple[str, ...], inside: Mapping[tuple[str, ...], set[str]]) -> Folder:
+    for depth, name in enumerate(folders):
+        is_alone, holds_folders = len(inside[folders[:depth]]) == 1, folders[: depth + 1] in inside
+        if name.lower() in _NOT_AUTHORS and not (is_alone and holds_folders):
+            return Folder(ascription=_NOT_AUTHORS[name.lower()])
+        if _CONTAINER.fullmatch(name):
+            continue
+        if death_year(name) or not (is_alone and holds_folders):
+            return Folder(name, is_alone)
+    return Folder()
 
 
 def title_of(path: str) -> str:

@@ -25,6 +25,7 @@ class Paragraph:
 class ShownPassage:
     passage: Passage
     paragraphs: list[Paragraph]
+    headings: list[Heading]
     asides: list[Aside]
     exclusions: list[Exclusion]
     page: Page | None
@@ -58,17 +59,20 @@ def show(version: Version, number: int) -> ShownPassage:
         for count, aside in enumerate(asides, 1)
     ]
     marks.sort(key=lambda mark: mark[0])
-    levels = dict(version.headings.filter(**inside).values_list("start", "level"))
+    headings = list(version.headings.filter(**inside))
     return ShownPassage(
         passage,
-        _paragraphs(passage.block.text, start, marks, levels),
+        _paragraphs(passage.block.text, start, marks, {each.start: each for each in headings}),
+        headings,
         asides,
         list(version.exclusions.filter(start__lt=end, end__gt=start)),
         places.pages_at([(version.pk, start, start)])[0],
     )
 
 
-def _paragraphs(text: str, start: int, marks: list[tuple[int, SafeString]], levels: dict[int, int]) -> list[Paragraph]:
+def _paragraphs(
+    text: str, start: int, marks: list[tuple[int, SafeString]], headings: dict[int, Heading]
+) -> list[Paragraph]:
     paragraphs, used = [], 0
     lines = text.removesuffix("\n").split("\n")
     for index, line in enumerate(lines):
@@ -79,7 +83,10 @@ def _paragraphs(text: str, start: int, marks: list[tuple[int, SafeString]], leve
         for place, html in marks[used:last]:
             parts += [escape(line[at : place - start]), html]
             at = place - start
-        paragraphs.append(Paragraph(start, mark_safe("".join([*parts, escape(line[at:])])), levels.get(start)))
+        # A heading that runs on into its paragraph is only coloured, by the page's script.
+        heading = headings.get(start)
+        level = heading.level if heading and heading.end >= start + len(line.rstrip()) else None
+        paragraphs.append(Paragraph(start, mark_safe("".join([*parts, escape(line[at:])])), level))
         start, used = start + len(line) + 1, last
     return paragraphs
 

@@ -1,6 +1,6 @@
 """Search in Postgres: an inverted index names the blocks that may hold a hit, and their tokens say where it is."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -59,6 +59,13 @@ def hits(query: Query, scope: QuerySet[Manuscript], after: Cursor = (0, 0, -1), 
     )
     while some := list(islice(found, batch)):
         yield from _describe(some)
+
+
+def page_of_hits(query: Query, scope: QuerySet[Manuscript], after: str, size: int) -> tuple[list[Hit], str | None]:
+    """`after` is empty at first, and then what the page before gave back."""
+    manuscript, block, word = map(int, (after or "0.0.-1").split("."))
+    found = list(islice(hits(query, scope, (manuscript, block, word), size + 1), size + 1))
+    return found[:size], ".".join(map(str, found[size - 1].cursor)) if len(found) > size else None
 
 
 def _blocks_with_hits(
@@ -135,19 +142,19 @@ def in_context(line: str, start: int, end: int, context: int = CONTEXT) -> tuple
 
 def spread(query: Query, scope: QuerySet[Manuscript]) -> tuple[int, int, Series | None]:
     """The number of hits, the number of texts with any, and a chart: along the one text, or else text by text."""
-    counts: dict[int, Counter[int]] = {}
+    found: dict[int, list[_BlockHits]] = defaultdict(list)
     for block in _blocks_with_hits(query, scope, (0, 0), 2000):
-        counts.setdefault(block.manuscript, Counter())[block.number] = len(block.firsts)
-    totals = Counter({manuscript: blocks.total() for manuscript, blocks in counts.items()})
-    texts = Manuscript.objects.select_related("current").in_bulk(dict(totals.most_common(SPREAD_TEXTS)))
-    if len(counts) == 1:
-        ((pk, blocks),) = counts.items()
+        found[block.manuscript].append(block)
+    totals = Counter({pk: sum(len(block.firsts) for block in blocks) for pk, blocks in found.items()})
+    most = dict(totals.most_common(SPREAD_TEXTS))
+    texts = Manuscript.objects.select_related("current").in_bulk(most)
+    if len(found) == 1:
+        ((pk, blocks),) = found.items()
         return totals[pk], 1, _along(texts[pk], blocks)
-    most = [texts[pk] for pk, _count in totals.most_common(SPREAD_TEXTS)]
     chart = Series(
         title=_("The texts with the most hits"),
-        x=[text.title for text in most],
-        lines=[Line(_("Hits"), [totals[text.pk] for text in most])],
+        x=[texts[pk].title for pk in most],
+        lines=[Line(_("Hits"), list(most.values()))],
         x_label=_("Text"),
         y_label=_("Hits"),
         mark="bar",
@@ -155,20 +162,20 @@ def spread(query: Query, scope: QuerySet[Manuscript]) -> tuple[int, int, Series 
     return totals.total(), len(totals), chart if most else None
 
 
-def _along(manuscript: Manuscript, blocks: Counter[int]) -> Series | None:
+def _along(manuscript: Manuscript, blocks: list[_BlockHits]) -> Series:
     version = manuscript.version
-    starts = list(version.passages.values_list("start", flat=True))
-    if len(starts) < 2:
-        return None
-    step = -(-len(starts) // SPREAD_PARTS)
-    firsts = range(0, len(starts), step)
+    starts, words = zip(*version.passages.values_list("start", "block__words"), strict=True)
+    before = np.cumsum([0, *words])
+    positions = np.concatenate([before[block.number] + block.firsts for block in blocks])
+    counts, edges = np.histogram(positions, SPREAD_PARTS, (0, before[-1]))
+    offsets = np.interp(edges[:-1], before, [*starts, version.length]).astype(int).tolist()
     return Series(
         title=_("Hits along %(title)s", title=manuscript.title),
         caption=_("Each bar opens its part of the text."),
-        x=[round(100 * starts[first] / version.length, 1) for first in firsts],
-        lines=[Line(_("Hits"), [sum(blocks[number] for number in range(first, first + step)) for first in firsts])],
+        x=[100 * (part + 0.5) / SPREAD_PARTS for part in range(SPREAD_PARTS)],
+        lines=[Line(_("Hits"), counts.tolist())],
         x_label=_("Place in the text, per cent"),
         y_label=_("Hits"),
         mark="bar",
-        places=[Place(str(version.pk), starts[first], starts[first]) for first in firsts],
+        places=[Place(str(version.pk), offset, offset) for offset in offsets],
     )

@@ -65,9 +65,13 @@ def _chosen(user: User, project: Project, ids: Sequence[int]) -> QuerySet[Manusc
     return project.manuscripts.filter(pk__in=ids)
 
 
+def hold(manuscript_id: int) -> Manuscript:
+    """The manuscript, which cannot be corrected until the transaction ends."""
+    return Manuscript.objects.select_for_update(no_key=True).get(pk=manuscript_id)
+
+
 def hold_current(version: Version) -> Manuscript:
-    """Keep the version current until the transaction ends, or refuse if it no longer is."""
-    manuscript = Manuscript.objects.select_for_update(no_key=True).get(pk=version.manuscript_id)
+    manuscript = hold(version.manuscript_id)
     if manuscript.current_id != version.pk:
         raise InputError(STALE_VERSION)
     return manuscript

@@ -14,7 +14,7 @@ from nlp.text import Tokens, tokenise
 from nlp.text.pieces import cut
 from nlp.text.search import OVERLAP, hamza_flags, index_terms
 from webapp.accounts.models import User
-from webapp.database import copy_rows, fetch_binary
+from webapp.database import copy_rows, fetch_binary, integer_array
 from webapp.texts.models import Aside, Block, Heading, Manuscript, Page, Passage, Version
 
 _BLOCK_FIELDS = ("manuscript", "number", "is_current", "words", "text", "letters", "spans", "hamzas", "terms")
@@ -51,7 +51,17 @@ def save_blocks(
             tokens = tokens.slice(0, words + OVERLAP)
             spans = np.concatenate((tokens.starts, tokens.ends)).astype("<i4").tobytes()
             hamzas = hamza_flags(tokens).tobytes()
-            yield manuscript.pk, number, True, words, piece, tokens.letters, spans, hamzas, index_terms(tokens)
+            yield (
+                manuscript.pk,
+                number,
+                True,
+                words,
+                piece,
+                tokens.letters,
+                spans,
+                hamzas,
+                integer_array(index_terms(tokens)),
+            )
 
     manuscript.blocks.filter(number__gte=numbers.start, number__lt=numbers.stop, is_current=True).update(
         is_current=False

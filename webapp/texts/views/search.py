@@ -1,7 +1,6 @@
 """The concordance, for one text, one project or all of a user's projects."""
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 from django.db.models import QuerySet
@@ -59,10 +58,8 @@ def _search(request: Request, scope: QuerySet[Manuscript], context: dict[str, An
         return sheets.sheet_response(
             _rows(request, search.hits(query, scope, batch=2000)), asked["q"][:60], asked["part"]
         )
-    manuscript, block, word = map(int, (asked["after"] or "0.0.-1").split("."))
-    hits = list(islice(search.hits(query, scope, (manuscript, block, word), PAGE_SIZE + 1), PAGE_SIZE + 1))
-    after = ".".join(map(str, hits[PAGE_SIZE - 1].cursor)) if len(hits) > PAGE_SIZE else None
-    context |= {"hits": hits[:PAGE_SIZE], "after": after}
+    hits, after = search.page_of_hits(query, scope, asked["after"], PAGE_SIZE)
+    context |= {"hits": hits, "after": after}
     return render(request, "texts/hits.html" if request.htmx and asked["after"] else "texts/search.html", context)
 
 

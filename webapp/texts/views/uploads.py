@@ -66,7 +66,11 @@ def upload(request: Request, pk: int) -> HttpResponse:
     upload = find(request.user, Upload.objects.select_related("job__project"), pk)
     added = Q(problem__isnull=True, is_duplicate=False)
     # What did not go in comes first.
-    outcomes = upload.outcomes.select_related("manuscript__author", "manuscript__current").alias(added=added).order_by("added", "number")
+    outcomes = (
+        upload.outcomes.select_related("manuscript__author", "manuscript__current")
+        .alias(added=added)
+        .order_by("added", "number")
+    )
     context = {
         "project": upload.job.project,
         "tab": "texts",

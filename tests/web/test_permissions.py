@@ -1,0 +1,159 @@
+"""Who may use each route. A route that is missing here fails the last test."""
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import get_resolver, reverse
+
+from nlp import methods
+from tests.prose import markdown
+from webapp.analyses.services import start_run
+from webapp.annotations import assignments
+from webapp.annotations.services import annotate
+from webapp.projects import invitations
+from webapp.texts.services import exclude
+
+ROLES = ["viewer", "annotator", "reviewer", "owner"]
+# The route, what its address names, the method, and the least role that may use it.
+ROUTES = """
+project             project     GET   viewer
+project-settings    project     GET   owner
+project-settings    project     POST  owner
+project-delete      project     POST  owner
+members             project     GET   viewer
+members             project     POST  owner
+member-change       membership  POST  owner
+invitation-withdraw invitation  POST  owner
+job                 job         GET   viewer
+job-cancel          job         POST  owner
+texts-describe      project     POST  reviewer
+texts-analyse       project     POST  annotator
+texts-trash         project     POST  reviewer
+trash               project     GET   viewer
+trash               project     POST  reviewer
+authors             project     GET   viewer
+author-names        project     GET   viewer
+author              author      GET   viewer
+author              author      POST  reviewer
+author-proposals    author      GET   viewer
+author-link         author      POST  reviewer
+texts-add           project     GET   reviewer
+texts-add           project     POST  reviewer
+example-retry       project     POST  reviewer
+upload              upload      GET   viewer
+manuscript          manuscript  GET   viewer
+manuscript-details  manuscript  GET   viewer
+manuscript-details  manuscript  POST  reviewer
+manuscript-preview  manuscript  GET   viewer
+manuscript-original manuscript  GET   viewer
+manuscript-search   manuscript  GET   viewer
+project-search      project     GET   viewer
+versions            manuscript  GET   viewer
+version             version     GET   viewer
+passage             passage     GET   viewer
+passage-correct     passage     GET   reviewer
+passage-correct     passage     POST  reviewer
+version-undo        version     POST  reviewer
+contents            version     GET   viewer
+set-aside           version     GET   viewer
+version-text        version     GET   viewer
+exclude             version     POST  reviewer
+exclude-section     heading     POST  reviewer
+include             exclusion   POST  reviewer
+runs                project     GET   viewer
+run-new             project     GET   annotator
+run-new             project     POST  annotator
+run                 run         GET   viewer
+run-record          run         GET   viewer
+run-shape           shape       GET   viewer
+run-repeat          run         POST  annotator
+run-delete          run         POST  owner
+annotations-in-view version     GET   viewer
+annotate            version     POST  annotator
+annotation          annotation  GET   viewer
+annotation-panel    annotation  GET   viewer
+annotation-panel    annotation  POST  reviewer
+annotations         project     GET   viewer
+annotations-export  export      GET   viewer
+annotations-import  project     GET   reviewer
+annotations-import  project     POST  reviewer
+activity            project     GET   viewer
+activity            project     POST  viewer
+review              project     GET   reviewer
+review-step         project     POST  reviewer
+review-bulk         project     GET   reviewer
+labels              project     GET   viewer
+labels              project     POST  reviewer
+label               label       POST  reviewer
+occurrences         project     GET   annotator
+occurrences         project     POST  annotator
+assignments         project     GET   viewer
+assignments         project     POST  owner
+assignment          assignment  GET   viewer
+assignment          assignment  POST  owner
+"""
+IN_NO_PROJECT = {
+    *("home", "search", "example", "profile", "atlas", "atlas-author", "health", "join"),
+    *("account_login", "account_logout", "account_signup", "account_change_password", "account_inactive"),
+}
+CASES = [line.split() for line in ROUTES.strip().splitlines()]
+FIELDS = {"role": "viewer", "name": "x", "part": "table", "start": 0, "end": 3, "revision": 1, "q": "قال"}
+ACTIONS = {"annotation-panel": {"action": "delete"}, "assignment": {"action": "withdraw"}}
+
+
+@pytest.fixture
+def arguments(owner, project, corpus, upload, work, scheme, member):
+    started = upload({"book": markdown("### | باب\n# قال زيد PageV01P001")})
+    manuscript = started.outcomes.get().manuscript
+    version = manuscript.version
+    run = start_run(owner, project, methods.get("delta"), corpus)
+    work()
+    invitations.invite(owner, project, "viewer")
+    rows = {
+        "project": project,
+        "membership": member("viewer", "Bystander").memberships.get(),
+        "invitation": project.invitations.get(),
+        "job": run.job,
+        "author": manuscript.author,
+        "upload": started,
+        "manuscript": manuscript,
+        "version": version,
+        "heading": version.headings.get(),
+        "exclusion": exclude(owner, version, 0, 3),
+        "run": run,
+        "annotation": annotate(owner, version, 0, 3, "باب", scheme["Remark"]),
+        "label": scheme["Date"],
+        "assignment": assignments.assign(owner, version, 0, 3, [owner]),
+    }
+    others = {"passage": [version.pk, 0], "shape": [run.pk, 0, 1], "export": [project.pk, "csv"]}
+    return {name: [row.pk] for name, row in rows.items()} | others
+
+
+def test_each_route_lets_in_the_roles_that_it_should(arguments, member, as_user):
+    clients = {role: as_user(member(role, f"The {role}")) for role in ROLES}
+    clients |= {"outsider": as_user(member(None)), "stranger": Client()}
+    wrong = []
+    for name, about, method, least in CASES:
+        address = reverse(name, args=arguments[about])
+        fields = FIELDS | ACTIONS.get(name, {}) | ({"part": ""} if name.endswith("search") else {})
+        for who, client in clients.items():
+            with transaction.atomic():
+                response = getattr(client, method.lower())(address, fields)
+                response.getvalue()
+                transaction.set_rollback(True)
+            if who == "stranger":
+                is_right = response.status_code == 302 and response.url.startswith("/account/sign-in/")
+            elif who == "outsider":
+                is_right = response.status_code == 404
+            elif ROLES.index(who) < ROLES.index(least):
+                is_right = response.status_code == 403
+            else:
+                is_right = response.status_code in ((200, 302) if method == "GET" else (200, 302, 422))
+            if not is_right:
+                wrong.append((method, name, who, response.status_code))
+    assert wrong == []
+
+
+def test_every_route_is_in_the_table():
+    routes = {name for name in get_resolver().reverse_dict if isinstance(name, str)}
+    assert routes == {case[0] for case in CASES} | IN_NO_PROJECT

@@ -1,0 +1,1 @@
+"""Labels on ranges of text, from people and from runs, and their review."""

@@ -1,0 +1,1 @@
+"""Annotations in formats that other programs read."""

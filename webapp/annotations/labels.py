@@ -1,0 +1,74 @@
+"""A project's scheme of labels."""
+
+from collections import Counter
+
+from django.db import transaction
+from django.db.models import Q
+
+from nlp.messages import InputError, Message, _
+from webapp.accounts.models import User
+from webapp.annotations.models import Colour, Label
+from webapp.projects.models import Project
+from webapp.projects.policy import Permission, require
+from webapp.projects.services import lock
+from webapp.wording import say
+
+STARTER_SET = (
+    (_("Person"), Colour.BLUE),
+    (_("Place"), Colour.GREEN),
+    (_("Date"), Colour.ORANGE),
+    (_("Book title"), Colour.VIOLET),
+    (_("Qur'an quotation"), Colour.TEAL),
+    (_("Hadith"), Colour.PINK),
+    (_("Verse"), Colour.BROWN),
+    (_("Doubtful reading"), Colour.RED),
+    (_("Remark"), Colour.YELLOW),
+)
+
+
+def scheme(project: Project) -> list[Label]:
+    """A project gets the starter set when its labels are first needed."""
+    if labels := list(Label.objects.filter(project=project)):
+        return labels
+    starters = (
+        Label(project=project, name=say(name), colour=colour, key=str(number), source=name.template)
+        for number, (name, colour) in enumerate(STARTER_SET, 1)
+    )
+    Label.objects.bulk_create(starters, ignore_conflicts=True)
+    return list(Label.objects.filter(project=project))
+
+
+def label_for(project: Project, name: Message | str, colour: str = "", description: str = "") -> Label:
+    """The label that a method or an imported file means, added to the scheme if it lacks it."""
+    labels = scheme(project)
+    source, shown = (" ".join(text.split())[:100] for text in (str(name), say(name)))
+    for label in sorted(labels, key=lambda label: label.source != source):
+        if label.source == source or label.name.lower() == shown.lower():
+            return label
+    used = Counter(label.colour for label in labels)
+    colour = colour if colour in Colour.values else min(Colour.values, key=used.__getitem__)
+    defaults = {"colour": colour, "source": source, "description": description[:500]}
+    return Label.objects.get_or_create(project=project, name=shown, defaults=defaults)[0]
+
+
+@transaction.atomic
+def save_label(user: User, label: Label, name: str, colour: str, key: str, description: str) -> Label:
+    require(user, Permission.REVIEW, lock(label.project))
+    label.name, label.colour, label.key, label.description = " ".join(name.split()), colour, key.lower(), description
+    clashes = Q(name__iexact=label.name) | (Q(key=label.key) if key else Q())
+    if other := label.project.labels.filter(clashes).exclude(pk=label.pk).first():
+        raise InputError(_("The label “%(label)s” already has that name or key.", label=other.name))
+    label.save()
+    return label
+
+
+@transaction.atomic
+def delete_label(user: User, label: Label) -> None:
+    require(user, Permission.REVIEW, lock(label.project))
+    if label.annotations.exists():
+        raise InputError(
+            _("“%(label)s” is in use, if only in private or deleted annotations. Rename it instead.", label=label.name)
+        )
+    if label.project.labels.count() == 1:
+        raise InputError(_("A project needs at least one label."))
+    label.delete()

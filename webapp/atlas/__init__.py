@@ -1,0 +1,1 @@
+"""Browsing the atlas, and linking a project's authors to it."""
