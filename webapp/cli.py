@@ -23,6 +23,7 @@ COMMANDS = {
     "abjad": "webapp.commands.abjad:abjad",
     "hadith": "webapp.commands.hadith:hadith",
     "hadith-train": "webapp.commands.hadith:hadith_train",
+    "hadith-install": "webapp.commands.library:hadith_install",
 }
 
 

@@ -37,6 +37,8 @@ INSTALLED_APPS = [
     "webapp.texts",
     "webapp.annotations",
     "webapp.analyses",
+    "webapp.hadith",
+    "webapp.abjad",
 ]
 
 MIDDLEWARE = [
@@ -112,7 +114,7 @@ CACHES = {
 CELERY_BROKER_URL = environment.BROKER_URL or "pgmq://localhost"
 if not environment.BROKER_URL:
     _keywords = {"HOST": "host", "PORT": "port", "USER": "user", "PASSWORD": "password", "NAME": "dbname"}
-    CELERY_BROKER_TRANSPORT_OPTIONS = {
+    CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {
         # As key=value, because pgmq drops the socket and sslmode from a URI.
         "conn_string": make_conninfo(
             **{keyword: _database[key] for key, keyword in _keywords.items() if _database.get(key)},

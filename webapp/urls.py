@@ -10,6 +10,8 @@ urlpatterns = [
     path("", include("webapp.annotations.urls")),
     path("", include("webapp.analyses.urls")),
     path("", include("webapp.atlas.urls")),
+    path("", include("webapp.hadith.urls")),
+    path("", include("webapp.abjad.urls")),
 ]
 
 handler403 = views.forbidden

@@ -30,7 +30,8 @@ class MessageField(models.JSONField):
     """Holds a Message, or a plain string, or nothing."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**{"null": True, "blank": True} | options)
+        options.update(null=True, blank=True)
+        super().__init__(**options)
 
     def get_prep_value(self, value: Any) -> Any:
         return msgspec.to_builtins(value) if isinstance(value, Message) else super().get_prep_value(value)

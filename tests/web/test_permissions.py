@@ -1,19 +1,19 @@
 """Who may use each route. A route that is missing here fails the last test."""
 
 import pytest
-from django.db import transaction
-from django.test import Client
-from django.urls import get_resolver, reverse
+from django.urls import get_resolver
 
 from nlp import methods
 from tests.prose import markdown
+from tests.web.abjad import test_routes as abjad
+from tests.web.access import cases, wrong_answers
+from tests.web.hadith import test_routes as hadith
 from webapp.analyses.services import start_run
 from webapp.annotations import assignments
 from webapp.annotations.services import annotate
 from webapp.projects import invitations
 from webapp.texts.services import exclude
 
-ROLES = ["viewer", "annotator", "reviewer", "owner"]
 # The route, what its address names, the method, and the least role that may use it.
 ROUTES = """
 project             project     GET   viewer
@@ -96,7 +96,6 @@ IN_NO_PROJECT = {
     *("home", "search", "example", "profile", "atlas", "atlas-author", "health", "join"),
     *("account_login", "account_logout", "account_signup", "account_change_password", "account_inactive"),
 }
-CASES = [line.split() for line in ROUTES.strip().splitlines()]
 FIELDS = {"role": "viewer", "name": "x", "part": "table", "start": 0, "end": 3, "revision": 1, "q": "قال"}
 ACTIONS = {"annotation-panel": {"action": "delete"}, "assignment": {"action": "withdraw"}}
 
@@ -129,31 +128,14 @@ def arguments(owner, project, corpus, upload, work, scheme, member):
     return {name: [row.pk] for name, row in rows.items()} | others
 
 
-def test_each_route_lets_in_the_roles_that_it_should(arguments, member, as_user):
-    clients = {role: as_user(member(role, f"The {role}")) for role in ROLES}
-    clients |= {"outsider": as_user(member(None)), "stranger": Client()}
-    wrong = []
-    for name, about, method, least in CASES:
-        address = reverse(name, args=arguments[about])
-        fields = FIELDS | ACTIONS.get(name, {}) | ({"part": ""} if name.endswith("search") else {})
-        for who, client in clients.items():
-            with transaction.atomic():
-                response = getattr(client, method.lower())(address, fields)
-                response.getvalue()
-                transaction.set_rollback(True)
-            if who == "stranger":
-                is_right = response.status_code == 302 and response.url.startswith("/account/sign-in/")
-            elif who == "outsider":
-                is_right = response.status_code == 404
-            elif ROLES.index(who) < ROLES.index(least):
-                is_right = response.status_code == 403
-            else:
-                is_right = response.status_code in ((200, 302) if method == "GET" else (200, 302, 422))
-            if not is_right:
-                wrong.append((method, name, who, response.status_code))
-    assert wrong == []
+def test_each_route_lets_in_the_roles_that_it_should(arguments, member):
+    def fields(name):
+        return FIELDS | ACTIONS.get(name, {}) | ({"part": ""} if name.endswith("search") else {})
+
+    assert wrong_answers(ROUTES, arguments, fields, member) == []
 
 
-def test_every_route_is_in_the_table():
+def test_every_route_is_in_a_table():
     routes = {name for name in get_resolver().reverse_dict if isinstance(name, str)}
-    assert routes == {case[0] for case in CASES} | IN_NO_PROJECT
+    listed = {case[0] for case in cases(f"{ROUTES}\n{abjad.ROUTES}\n{hadith.ROUTES}")}
+    assert routes == listed | IN_NO_PROJECT | abjad.IN_NO_PROJECT | hadith.IN_NO_PROJECT

@@ -73,7 +73,9 @@ class RunForm(forms.Form):
         others = [each for each in long_enough if each not in questioned]
         if not role.one_author:
             return others
-        ascribed = {each.author for each in questioned if each.author} or {each.author for each in others}
+        ascribed = {each.author for each in questioned if each.author} or {
+            each.author for each in others if each.author
+        }
         return [each for each in others if each.author in ascribed] if len(ascribed) == 1 else []
 
     def plain_fields(self) -> list[forms.BoundField]:

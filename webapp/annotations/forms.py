@@ -36,7 +36,7 @@ class ProjectForm(forms.Form):
         }
         for field in self.fields.values():
             if isinstance(field, forms.ModelChoiceField) and field.queryset is not None:
-                field.queryset = own[field.queryset.model]  # type: ignore[assignment]
+                field.queryset = own[field.queryset.model]
 
 
 def one_of(model: Any, **options: Any) -> forms.ModelChoiceField:

@@ -12,14 +12,9 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from nlp.messages import InputError, Message, _
+from webapp.jobs.handlers import HANDLERS
 from webapp.jobs.models import Job, State
 
-# By name, so that this app imports none of the apps that use it. Each takes an Attempt.
-HANDLERS = {
-    "run": "webapp.analyses.work:perform",
-    "upload": "webapp.texts.importing:perform",
-    "example": "webapp.texts.example:perform",
-}
 logger = logging.getLogger(__name__)
 
 

@@ -35,7 +35,7 @@ class Job(models.Model):
     """None for work on behalf of the whole site."""
     created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     kind = models.CharField(max_length=40)
-    """A key of `attempts.HANDLERS`."""
+    """A key of `handlers.HANDLERS`."""
     queue = models.CharField(max_length=20, choices=Queue)
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
     attempt = models.PositiveSmallIntegerField(default=0)

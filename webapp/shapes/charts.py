@@ -75,7 +75,7 @@ def _ranking(shape: Ranking) -> Spec:
     entries = shape.entries[:RANKS_DRAWN]
     as_shares = all(entry.probability is not None for entry in entries)
     column = Column("", "percent", 0) if as_shares else Column("", digits=3)
-    rows = []
+    rows: list[Spec] = []
     for name, entry in zip(distinct(entry.label for entry in entries), entries, strict=True):
         value = (entry.probability or 0) if as_shares else entry.score
         text = format_number(value, column)

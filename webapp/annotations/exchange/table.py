@@ -35,7 +35,11 @@ def rows(annotations: Annotations, site: str) -> Iterator[Row]:
             # A suggestion has a human label only once a person has accepted it.
             is_human = not each.method or each.state == State.ACCEPTED
             yield [
-                *(each.version.manuscript.title, each.version.number, page and page.volume, page and page.number),
+                *(
+                    each.version.manuscript.title,
+                    each.version.number,
+                ),
+                *((page.volume, page.number) if page else ("", "")),
                 *(each.start, each.end, each.quote, each.state, "machine" if each.method else "human"),
                 *((each.label.name, each.value) if is_human else ("", "")),
                 *(each.note, each.maker, each.decided_by),

@@ -2,7 +2,7 @@
 
 import json
 from datetime import datetime
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 from uuid import NAMESPACE_URL, UUID, uuid5
 
 import msgspec
@@ -13,7 +13,6 @@ from webapp.annotations.exchange.w3c import FORMAT_VERSION
 from webapp.annotations.models import LONGEST_NOTE
 
 MOST_ANNOTATIONS = 250_000
-T = TypeVar("T")
 Offset = Annotated[int, Meta(ge=0, le=2**31 - 1000)]
 # Postgres can store neither a NUL nor half a surrogate pair.
 _STORABLE = r"^[^\x00\ud800-\udfff]*$"
@@ -22,7 +21,7 @@ Short = Annotated[str, Meta(pattern=_STORABLE, max_length=200)]
 Note = Annotated[str, Meta(pattern=_STORABLE, max_length=LONGEST_NOTE)]
 
 
-def as_list(value: T | list[T] | None) -> list[T]:
+def as_list(value: object) -> list[Any]:
     """JSON-LD writes a list of one thing as the thing."""
     return value if isinstance(value, list) else [] if value is None else [value]
 

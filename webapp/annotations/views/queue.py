@@ -48,18 +48,8 @@ def step(request: Request, pk: int) -> HttpResponse:
     cursor = (place["certainty"] or 0, place["after"]) if place["after"] else None
     action, said, shown = request.POST.get("action"), "", None
     if action == "undo":
-        try:
-            undone = review.undo(request.user, project)
-        except InputError as error:
-            said, undone = say(error.message), None
-        else:
-            text = ngettext("Your decision is undone.", "%(count)s decisions are undone.", len(undone))
-            said = (
-                text % {"count": len(undone)}
-                if undone
-                else _("That annotation has been changed since, so it was left.")
-            )
-        shown = undone[0] if undone else waiting.filter(pk=place["after"]).first()
+        said, shown = _undo(request, project)
+        shown = shown or waiting.filter(pk=place["after"]).first()
     elif action == "accept-all":
         count = review.decide_all(request.user, project, waiting.filter(pk__lte=place["newest"] or 0), State.ACCEPTED)
         said, cursor = (
@@ -78,6 +68,18 @@ def step(request: Request, pk: int) -> HttpResponse:
         cursor = None
     context = _card(request, project, waiting, shown or review.next_in(waiting, cursor))
     return render(request, "annotations/card.html", context | {"said": said})
+
+
+def _undo(request: Request, project: Project) -> tuple[str, Annotation | None]:
+    """What to say, and the annotation to show again."""
+    try:
+        undone = review.undo(request.user, project)
+    except InputError as error:
+        return say(error.message), None
+    if not undone:
+        return _("That annotation has been changed since, so it was left."), None
+    text = ngettext("Your decision is undone.", "%(count)s decisions are undone.", len(undone))
+    return text % {"count": len(undone)}, next((each for each in undone if not each.is_orphan), None)
 
 
 def bulk(request: Request, pk: int) -> HttpResponse:

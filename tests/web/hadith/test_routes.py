@@ -1,0 +1,2 @@
+ROUTES = ""
+IN_NO_PROJECT = set()
