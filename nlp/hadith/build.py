@@ -11,7 +11,7 @@ from nlp.hadith.topics import training
 
 MODELS = ("lexicon", "isnad", "topics")
 """Each needs those before it."""
-_WEIGHTS = 800_000
+_WEIGHTS = 720_000
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
@@ -28,7 +28,9 @@ def _isnad(hadith: Path) -> bytes:
 def _topics(hadith: Path) -> bytes:
     reports = read_labelled(hadith)
     texts, topics = [one.report.matn for one in reports], [one.topic for one in reports]
-    return training.train(texts, topics, parameters={"weights": _WEIGHTS}).model.to_bytes()
+    trained = training.train(texts, topics, parameters={"weights": _WEIGHTS})
+    click.echo(trained.quality.sections[0].shapes[1])
+    return trained.model.to_bytes()
 
 
 @click.command()

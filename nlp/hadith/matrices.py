@@ -22,6 +22,13 @@ def with_values(matrix: sparse.csr_array, values: NDArray[Any]) -> sparse.csr_ar
     return other
 
 
+def at_least(matrix: sparse.csr_array, least: float) -> sparse.csr_array:
+    good = np.flatnonzero(matrix.data >= least)
+    return sparse.csr_array(
+        (matrix.data[good], matrix.indices[good], np.searchsorted(good, matrix.indptr)), matrix.shape
+    )
+
+
 def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
     """Scale each row to length one, in place."""
     squares = sparse.csr_array((matrix.data**2, matrix.indices, matrix.indptr), shape=matrix.shape)

@@ -13,7 +13,7 @@ from scipy import sparse
 
 from nlp.hadith import lexicon
 from nlp.hadith.isnad.split import matn_batches
-from nlp.hadith.matrices import count, from_arrays, to_arrays, unit_rows, with_values
+from nlp.hadith.matrices import at_least, count, from_arrays, to_arrays, unit_rows, with_values
 from nlp.hadith.storage import Format
 from nlp.hadith.words import Floats, Indices, Keys, Words, look_up
 from nlp.messages import _
@@ -24,6 +24,7 @@ FORMAT = Format("parallels", 1, _("index of parallels"))
 PARALLEL = 0.55
 """The score from which two reports count as versions of one."""
 
+_MOST_PARALLELS = 50
 _CELLS = 20_000_000
 
 
@@ -78,10 +79,7 @@ class Bags:
         queries = asked.over(self.stems)
         step = max(_CELLS // max(self.weights.shape[0], 1), 1)
         for first in range(0, queries.shape[0], step):
-            scores = queries[first : first + step] @ self._postings
-            good = np.flatnonzero(scores.data >= least)
-            parts = (scores.data[good], scores.indices[good], np.searchsorted(good, scores.indptr))
-            yield sparse.csr_array(parts, scores.shape)
+            yield at_least(queries[first : first + step] @ self._postings, least)
 
     def nearest(self, asked: "Bags", limit: int, least: float) -> Iterator[tuple[Indices, Indices, Floats]]:
         """Block by block: rows of `asked`, rows of this and their scores, in order of the first and then best first."""
@@ -97,11 +95,11 @@ class Bags:
             yield rows[best], columns[best], scores.data[best].clip(max=1)
             first += block.shape[0]
 
-    def among_themselves(self, limit: int, least: float, progress: Progress) -> sparse.csr_array:
-        """For each report, the scores of its nearest others."""
+    def among_themselves(self, progress: Progress) -> sparse.csr_array:
+        """For each report, the scores of its best parallels."""
         size = self.weights.shape[0]
         found = [(np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0, np.float32))]
-        for rows, columns, scores in self.nearest(self, limit + 1, least):
+        for rows, columns, scores in self.nearest(self, _MOST_PARALLELS + 1, PARALLEL):
             progress(_("Finding parallels"), int(rows.max(initial=0)) / size)
             found.append((rows[rows != columns], columns[rows != columns], scores[rows != columns]))
         rows, columns, scores = map(np.concatenate, zip(*found, strict=True))

@@ -47,8 +47,8 @@ ENSEMBLE = Trainer(
         Parameter(
             "weights",
             _("Weights kept"),
-            3_000_000,
-            _("The most weights of words that the model keeps. Fewer make a smaller file."),
+            4_000_000,
+            _("The most weights that the model keeps. Fewer make a smaller and slightly less accurate model."),
             bounds=(10_000, 20_000_000),
         ),
         CHECKED,

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+import msgspec
 
 from nlp.hadith import specs
 from nlp.hadith.isnad.split import Split, split
@@ -55,9 +56,10 @@ def _reports(table: Path, required: Sequence[str] = ()) -> list[Row]:
 @click.option("--model", type=FILE, help="A model from hadith-train. Without it, the built-in one.")
 @click.option("--method", type=METHODS, help="The method by which the model must have been trained.")
 @click.option("--words", is_flag=True, help="With --json, add the words that speak for each topic.")
+@click.option("--alone", is_flag=True, help="Judge each report without its parallels in the table.")
 @JSON
 @click.argument("table", type=FILE)
-def hadith(model: Path | None, method: str | None, words: bool, as_json: bool, table: Path) -> None:
+def hadith(model: Path | None, method: str | None, words: bool, alone: bool, as_json: bool, table: Path) -> None:
     """Split isnad from matn and suggest topics. TABLE is CSV, XLSX or ODS, with the columns id and text."""
     topics = _on_file(model, lambda path: TopicModel.from_bytes(path.read_bytes())) if model else built_in()
     if method not in (None, topics.about.method):
@@ -77,11 +79,12 @@ def hadith(model: Path | None, method: str | None, words: bool, as_json: bool, t
             texts,
             [one.matn_start for one in splits],
             explain=words or not as_json,
+            together=not alone,
             progress=lambda stage, done: progress(stage, (1 + done) / 2),
         )
     answers = list(zip(rows, splits, suggestions, strict=True))
     if as_json:
-        print_json(_line(*answer, words) for answer in answers)
+        click.echo(msgspec.json.Encoder().encode_lines(_line(*answer, words) for answer in answers).decode(), nl=False)
     else:
         pages = (answers[first : first + ROWS_SHOWN] for first in range(0, len(answers), ROWS_SHOWN))
         print_result(Result([Section([_table(page) for page in pages])]))

@@ -15,7 +15,7 @@ _CLOSING = re.compile(r"[^\w\n]*")
 
 
 def cut(text: str) -> list[Span]:
-    """The reports' ranges, in order. Prefaces, headings on their own lines and the reports' numbers lie outside them."""
+    """The reports' ranges, in order. Prefaces, headings on their own lines and numbers lie outside them."""
     tokens = tokenise(text).with_waw_attached()
     words = tokens.words()
     spans: list[Span] = []

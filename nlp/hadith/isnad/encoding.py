@@ -67,6 +67,10 @@ class Openings:
     def owners(self) -> Indices:
         return np.repeat(np.arange(len(self.lengths)), self.lengths)
 
+    def where(self, keep: NDArray[np.bool_]) -> "Openings":
+        steps = keep[self.owners]
+        return Openings(self.texts[keep], self.lengths[keep], self.features[steps], self.inside_name[steps])
+
     def phrases(self) -> Iterator[Indices]:
         """For the linear model: window by window, a hash for each step of the words around it."""
         margin = 8

@@ -1,5 +1,6 @@
 """The narrators of an isnad as it names them. No name is identified with a person."""
 
+import operator
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -25,7 +26,8 @@ _NO_NAME = (
     | forms("تقاربا ألفاظهم بمعناه بإسناده فيما أخبرت له عنه مرة أيضا النبي رسول")
 )
 _GLOSSES = forms("يعني يعنون يعنيان هو وهو", ("",))
-_LONGEST_NAME = 12
+_LONGEST_NAME, _LONGEST_ISNAD = 12, 1000
+"""In words."""
 
 
 @dataclass(frozen=True)
@@ -49,22 +51,44 @@ class _Run:
     steps: list[list[Narrator]] = field(default_factory=list)
     meeting: int | None = None
     """The step that follows words such as `كلاهما`, at which earlier chains join this one."""
+    fork: int | None = None
+    """The step from which the isnad gives one narrator's wording, to be followed by another's."""
 
 
 def chains(text: str, matn_start: int) -> list[Chain]:
-    """None for a report without an isnad. A chain that `ح` cuts short goes on with the narrators that it shares."""
-    *earlier, last = _runs(tokenise(text[:matn_start]).with_waw_attached()) or [_Run()]
-    found = []
-    for run in earlier:
-        ends = {_key(narrator) for narrator in run.steps[-1]}
-        same = [index + 1 for index, step in enumerate(last.steps) if ends & {_key(narrator) for narrator in step}]
-        meeting = same[0] if same and not ends & _RELATIVES else last.meeting
-        found.append(Chain(run.steps, False) if meeting is None else Chain(run.steps + last.steps[meeting:]))
-    return [*found, Chain(last.steps)] if last.steps else []
+    """Empty for a report without an isnad. A chain that `ح` cuts short goes on with the narrators that it shares."""
+    found: list[Chain] = []
+    shared: list[list[Narrator]] | None = None
+    for run in reversed(_runs(tokenise(text[:matn_start]).with_waw_attached())):
+        rest = _rest(run.steps[-1], found, shared) if found else []
+        found.insert(0, Chain(run.steps + (rest or []), rest is not None))
+        if run.meeting is not None and run.meeting < len(run.steps):
+            shared = found[0].steps[run.meeting :]
+    return found
+
+
+def _rest(last: list[Narrator], later: list[Chain], shared: list[list[Narrator]] | None) -> list[list[Narrator]] | None:
+    """How a chain goes on: after the one place where a later chain repeats its last name, or from `كلاهما`."""
+    ends = [_parts(narrator) for narrator in last if _key(narrator) not in _RELATIVES]
+    for chain in later:
+        for fits in (operator.eq, lambda one, other: one[: len(other)] == other[: len(one)]):
+            places = [
+                index
+                for index, step in enumerate(chain.steps)
+                if any(fits(end, _parts(narrator)) for end in ends for narrator in step)
+            ]
+            # A name's beginning alone proves less than the compiler's own word on where the chains meet.
+            if len(places) == 1 and chain.complete and (fits is operator.eq or shared is None):
+                return chain.steps[places[0] + 1 :]
+    return shared
+
+
+def _parts(narrator: Narrator) -> list[str]:
+    return [part.removeprefix("ال") for part in _key(narrator).split()]
 
 
 def _runs(tokens: Tokens) -> list[_Run]:
-    words, runs = tokens.words(), [_Run()]
+    words, runs = tokens.slice(0, _LONGEST_ISNAD).words(), [_Run()]
     signs = [index for index, word in enumerate(words) if _is_sign(word) or (not index and word in HANGING)]
     for index, stop in zip(signs, [*signs[1:], len(words)], strict=False):
         word, before = words[index], words[index - 1] if index else ""
@@ -79,8 +103,18 @@ def _runs(tokens: Tokens) -> list[_Run]:
         named = list(_names(tokens, words, first, stop))
         if word not in LINKS:
             # After "he said" comes speech more often than a name, or else the name of the one who is speaking.
-            known = {part for step in steps[-2:] for narrator in step for part in _key(narrator).split()}
-            named = [one for one in named if _is_like_name(one) and not set(_key(one).split()) <= known]
+            known = [{*_key(narrator).split(), "ابن"} for step in steps for narrator in step]
+            # Past the last few narrators, only a name such as "Ibn Bashshar" is sure to mean one already named.
+            speakers = [
+                one
+                for one in named
+                if any(set(_key(one).split()) <= parts for parts in known[-4 * (not one.name.startswith("ابن ")) :])
+            ]
+            named = [one for one in named if _is_like_name(one) and one not in speakers]
+            if speakers and word == "وقال" and (fork := runs[-1].fork) is not None and fork < len(steps):
+                runs.append(_Run(steps := steps[:fork]))
+            if speakers and word in SAYINGS:
+                runs[-1].fork = len(steps)
         if named and word == "وعن" and steps:
             steps[-1] += named
         elif named:
@@ -108,7 +142,7 @@ def _names(tokens: Tokens, words: list[str], first: int, stop: int) -> Iterator[
         over = not word or (word in _NO_NAME and not bound) or index - start >= _LONGEST_NAME
         if over or (index > start and word.startswith("و") and word not in _WAW_NAMES and not bound):
             last = index - (index - start > 1 and words[index - 1] in ("زوج", "صاحب", "خادم", "مولي"))
-            if last > start:
+            if last > start and words[start] != "و":
                 yield _narrator(tokens, start, last, joined)
             if over:
                 return
@@ -151,7 +185,7 @@ def graph(reports: Iterable[tuple[Label, list[Chain]]]) -> Graph:
                 for narrator in step:
                     met[name := _key(narrator)] += 1
                     # "His father" is another man for each pupil, and so is a name that comes twice in one chain.
-                    key = (name, *pupils) if name in _RELATIVES else (met[name], name)
+                    key: tuple[str | int, ...] = (name, *pupils) if name in _RELATIVES else (met[name], name)
                     teachers.append(number(key, Node(narrator.name, _("Narrator"))))
                 edges |= {(teacher, pupil) for teacher in teachers for pupil in pupils}
                 pupils = teachers

@@ -7,7 +7,7 @@ They are trained in torch (see `training`) and run here in NumPy.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
 
 import numpy as np
 
@@ -22,6 +22,8 @@ FORMAT = Format("isnad", 1, _("isnad model"))
 
 # Chosen on a sixth of the training reports, held out, so that the confidence is as often right as it says.
 _NETWORKS_WEIGHT, _LINEAR_WEIGHT = 0.55, 0.4
+
+_PLAINLY = 0.8
 
 SPOKEN_SCALE = 0.3
 
@@ -68,7 +70,14 @@ class Splitter:
         confidences = np.full(len(words), self._about["unlinked_confidence"], np.float32)
         openings = encode(words, self._vocabulary)
         if len(openings.texts):
-            scores = self._scores(openings) - 50 * openings.inside_name
+            scores = reduce(np.add, (self._weights["phrases"][phrases] for phrases in openings.phrases()))
+            # The networks take most of the time, and are not asked about what is plainly a matn.
+            doubtful = np.exp(openings.log_probabilities(scores)[openings.starts]) < _PLAINLY
+            if doubtful.any():
+                steps = doubtful[openings.owners]
+                networks = self._networks(openings.where(doubtful))
+                scores[steps] = _NETWORKS_WEIGHT * networks + _LINEAR_WEIGHT * scores[steps]
+            scores -= 50 * openings.inside_name
             chances = np.exp(openings.log_probabilities(scores))
             # Of two likely places, the one with likely neighbours is the safer: if wrong, it is wrong by little.
             spaced = np.arange(len(chances)) + 2 * openings.owners
@@ -78,8 +87,8 @@ class Splitter:
             confidences[openings.texts] = chances[best]
         return lengths, confidences
 
-    def _scores(self, openings: Openings) -> Floats:
-        """For each step, the models' joint score for the matn starting there."""
+    def _networks(self, openings: Openings) -> Floats:
+        """For each step, the networks' mean score for the matn starting there."""
         order = np.argsort(-openings.lengths, kind="stable")
         lengths = openings.lengths[order]
         starts = openings.starts[order]
@@ -89,15 +98,14 @@ class Splitter:
         total = np.zeros(len(openings.features), np.float32)
         for member in range(self._about["networks"]):
             own = {name.partition(".")[2]: w for name, w in self._weights.items() if name.startswith(f"{member}.")}
-            inputs = sum(own["embeddings.weight"][column] for column in openings.features.T)
+            inputs = reduce(np.add, (own["embeddings.weight"][column] for column in openings.features.T))
             states = np.hstack([_lstm(inputs, forward, own, "ahead"), _lstm(inputs, backward, own, "back")])
             hidden = np.maximum(states @ own["hidden.weight"].T + own["hidden.bias"], 0)
             total += hidden @ own["score.weight"][0]
             spoken = (SPOKEN_SCALE * (states @ own["spoken.weight"][0])).astype(np.float64)
             before = np.cumsum(spoken) - spoken
             total += before - before[openings.starts][openings.owners]
-        linear = sum(self._weights["phrases"][phrases] for phrases in openings.phrases())
-        return _NETWORKS_WEIGHT * total / self._about["networks"] + _LINEAR_WEIGHT * linear
+        return total / self._about["networks"]
 
 
 def _lstm(inputs: Floats, steps: list[Indices], weights: Arrays, name: str) -> Floats:

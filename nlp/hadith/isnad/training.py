@@ -19,6 +19,7 @@ from nlp.hadith.isnad import encoding
 from nlp.hadith.isnad.cues import LINKS
 from nlp.hadith.isnad.split import FORMAT, SPOKEN_SCALE
 from nlp.hadith.labelled import Labelled
+from nlp.hadith.storage import Arrays
 from nlp.hadith.words import Indices, Keys, Words
 from nlp.messages import _
 from nlp.specs import Progress
@@ -172,7 +173,7 @@ def train(
     keys, counts = np.unique(openings.tokens.keys, return_counts=True)
     vocabulary = np.union1d(keys[counts >= 12], tokenise(" ".join(LINKS)).keys)
     checked = [example for example in examples if example.checked]
-    arrays = {"vocabulary": vocabulary, "phrases": _train_linear(checked, vocabulary, seed)}
+    arrays: Arrays = {"vocabulary": vocabulary, "phrases": _train_linear(checked, vocabulary, seed)}
     for member in range(networks):
         weights = _train_network([examples, *[checked] * epochs], vocabulary, seed + member, progress)
         arrays |= {f"{member}.{name}": weight for name, weight in weights.items()}

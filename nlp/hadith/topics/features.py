@@ -11,8 +11,6 @@ from nlp.hadith.words import Indices, Keys, Words, look_up, ranges
 from nlp.text.fingerprints import fingerprints
 from nlp.text.tokens import mix
 
-_MOST = 90_000
-"""Features of one kind."""
 _COMMONEST = 0.3
 """A feature in a larger share of a long table says nothing of the topic."""
 
@@ -66,8 +64,8 @@ def _weighted(counts: sparse.csr_array, kind: str, vocabulary: Arrays) -> sparse
     return counts
 
 
-def learn(words: Words) -> tuple[Arrays, sparse.csr_array]:
-    """The vocabulary of these matns, and their weights in it."""
+def learn(words: Words, most: int) -> tuple[Arrays, sparse.csr_array]:
+    """The vocabulary of these matns, with at most `most` features of each kind, and their weights in it."""
     vocabulary: Arrays = {}
     blocks = []
     long = len(words) >= 2000
@@ -75,7 +73,7 @@ def learn(words: Words) -> tuple[Arrays, sparse.csr_array]:
         seen, counts = _counts(words, kind, None)
         reports = np.bincount(counts.indices, minlength=len(seen))
         kept = np.flatnonzero((reports >= fewest) & (reports < _COMMONEST * len(words)) if long else reports)
-        kept = np.sort(kept[np.argsort(-reports[kept], kind="stable")[:_MOST]])
+        kept = np.sort(kept[np.argsort(-reports[kept], kind="stable")[:most]])
         vocabulary[f"{kind}.keys"] = seen[kept]
         vocabulary[f"{kind}.rarity"] = (1 + np.log(len(words) / reports[kept])).astype(np.float16)
         blocks.append(_weighted(counts[:, kept], kind, vocabulary))

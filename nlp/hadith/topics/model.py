@@ -10,14 +10,17 @@ import numpy as np
 
 from nlp.hadith import lexicon, specs
 from nlp.hadith.isnad.split import matn_batches
+from nlp.hadith.parallels import Bags
 from nlp.hadith.storage import Arrays, Format, built_in_hash, built_in_path
-from nlp.hadith.topics.calibration import probabilities
+from nlp.hadith.topics.calibration import pool, probabilities
 from nlp.hadith.topics.lessons import Scorer
 from nlp.hadith.words import Indices, Words
 from nlp.messages import _
 from nlp.specs import Progress, Value
 
 FORMAT = Format("topics", 1, _("topic model"))
+
+MAX_TOPICS = 500
 
 _WORDS_SHOWN = 5
 
@@ -67,7 +70,12 @@ class TopicModel:
             about = msgspec.convert(note, About)
             if about.lexicon != built_in_hash("lexicon"):
                 raise FORMAT.outdated()
-            return cls(about, arrays)
+            if not 1 < len(about.topics) <= MAX_TOPICS:
+                raise ValueError("Too many topics, or too few.")
+            model = cls(about, arrays)
+            # Arrays that do not fit together fail here, and not in the middle of someone's work.
+            model.categorise(["الصلاة"], [0])
+            return model
 
     def categorise(
         self,
@@ -76,13 +84,29 @@ class TopicModel:
         *,
         count: int = 3,
         explain: bool = True,
+        together: bool = True,
         progress: Progress = lambda stage, done: None,
     ) -> list[list[Suggestion]]:
-        """The likeliest topics of whole reports or matns. Without `matn_starts`, the built-in model finds them."""
-        found = []
+        """The likeliest topics of whole reports or matns. Without `matn_starts`, the built-in model finds them.
+
+        Unless `together` is false, parallels among the texts inform each other, which is more accurate.
+        """
+        if not texts:
+            return []
+        parts, own = [], []
         for words, done in matn_batches(texts, matn_starts):
-            progress(_("Suggesting topics"), done)
-            chances = probabilities(self.scorer.scores(words), self._arrays["calibration"])
+            progress(_("Suggesting topics"), 0.8 * done)
+            parts.append(words)
+            own.append(self.scorer.scores(words))
+        scores, versions = np.vstack(own), np.zeros(len(texts), np.float32)
+        if together:
+            bags = Bags.join([Bags.of(words) for words in parts])
+            scores, versions = pool(scores, bags.among_themselves(lambda stage, done: progress(stage, 0.8 + done / 10)))
+        found: list[list[Suggestion]] = []
+        for words in parts:
+            progress(_("Suggesting topics"), 0.9 + len(found) / len(texts) / 10)
+            rows = slice(len(found), len(found) + len(words))
+            chances = probabilities(scores[rows], versions[rows], self._arrays["calibration"])
             # Where nothing is said, all that is known is how common each topic is.
             telling = lexicon.built_in().rarity(words.form_stems) >= lexicon.COMMON
             chances[words.form_counts @ telling == 0] = self._arrays["shares"]

@@ -11,11 +11,11 @@ from scipy.sparse.csgraph import connected_components
 from nlp.hadith import specs
 from nlp.hadith.isnad.split import matn_batches
 from nlp.hadith.matrices import count
-from nlp.hadith.parallels import PARALLEL, Bags
+from nlp.hadith.parallels import Bags
 from nlp.hadith.storage import built_in_hash
-from nlp.hadith.topics.calibration import calibrate, probabilities
+from nlp.hadith.topics.calibration import calibrate, pool, probabilities
 from nlp.hadith.topics.lessons import Lessons
-from nlp.hadith.topics.model import About, TopicModel
+from nlp.hadith.topics.model import MAX_TOPICS, About, TopicModel
 from nlp.hadith.topics.quality import describe
 from nlp.hadith.words import Indices, Words
 from nlp.messages import InputError, _
@@ -23,11 +23,8 @@ from nlp.results import Result, Section
 from nlp.specs import Progress, Value
 
 FOLDS = 5
-MAX_TOPICS = 500
 MAX_WORDS = 5_000_000
-"""Of matn. The six books have 1.4 million."""
-
-_MOST_PARALLELS = 50
+"""Of matn: over three times the six books."""
 
 
 @dataclass(frozen=True)
@@ -62,9 +59,7 @@ def read_lessons(
     words = Words.join(parts)
     if not len(words.tokens):
         raise InputError(_("None of these reports has a matn in Arabic to learn from."))
-    parallels = Bags.of(words).among_themselves(
-        _MOST_PARALLELS, PARALLEL, lambda stage, done: progress(stage, (1 + done) / 2)
-    )
+    parallels = Bags.of(words).among_themselves(lambda stage, done: progress(stage, (1 + done) / 2))
     numbers = {name: number for number, name in enumerate(names)}
     return Lessons(words, np.array([numbers[topic] for topic in topics]), len(names), parallels), names
 
@@ -100,14 +95,17 @@ def train(
         scores[held] = learner.Scorer(arrays, len(names)).scores(lessons.words.of_texts(held))
         taught[held] = np.isin(lessons.labels[held], rest.labels)
 
+    # Parallels share a fold, so no report is helped by one that the model has seen.
+    scores, versions = pool(scores, lessons.parallels)
     fitting = lessons.fitting.toarray() > 0
     # The final model knows every topic, so a round that could not know a report's topic says nothing of its sureness.
-    calibration = calibrate(scores[taught], fitting[taught])
+    calibration = calibrate(scores[taught], versions[taught], fitting[taught])
     arrays = learner.fit(lessons, settings, seed, within(1 - share, share))
     about = About(trainer.id, trainer.version, settings, seed, names, len(texts), built_in_hash("lexicon"))
     model = TopicModel(about, arrays | {"calibration": calibration, "shares": fitting.mean(0)})
     checked = folds < rounds
-    shapes = describe(names, lessons.labels, checked, probabilities(scores[checked], calibration), fitting[checked])
+    chances = probabilities(scores[checked], versions[checked], calibration)
+    shapes = describe(names, lessons.labels, checked, chances, fitting[checked])
     return Trained(model, Result([Section(shapes)], {name: built_in_hash(name) for name in ("isnad", "lexicon")}))
 
 
