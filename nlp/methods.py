@@ -4,6 +4,7 @@ from nlp.abjad import specs as abjad
 from nlp.authorship.atlas import specs as atlas
 from nlp.authorship.delta.specs import DELTA
 from nlp.authorship.explore import specs as explore
+from nlp.authorship.short_patterns import specs as short_patterns
 from nlp.authorship.two_level import specs as two_level
 from nlp.messages import InputError, _
 from nlp.reuse import specs as reuse
@@ -13,6 +14,7 @@ METHODS: tuple[Method, ...] = (
     *atlas.METHODS,
     DELTA,
     *two_level.METHODS,
+    *short_patterns.METHODS,
     *explore.METHODS,
     *reuse.METHODS,
     *abjad.METHODS,

@@ -17,6 +17,7 @@ COMMANDS = {
     "attribute": "webapp.commands.analysis:attribute",
     "verify": "webapp.commands.analysis:verify",
     "atlas-build": "webapp.commands.atlas:atlas_build",
+    "short-patterns": "webapp.commands.short_patterns:short_patterns",
     "explore": "webapp.commands.analysis:explore",
     "compare": "webapp.commands.analysis:compare",
     "find": "webapp.commands.analysis:find",

@@ -121,6 +121,10 @@ addEventListener("scroll", () => {
 });
 panel.addEventListener("changed", () => (repaint(), refresh()));
 text.addEventListener("htmx:load", refresh);
+text.addEventListener("rearranged", () => {
+  for (const each of annotations) each.ranges = rangesOf(text, each.start, each.end);
+  repaint();
+});
 setInterval(() => document.hidden || refresh(), POLL_MILLISECONDS);
 
 refresh();

@@ -41,8 +41,8 @@ export function spanOf(root, range) {
 
 function pointIn(paragraph, offset) {
   let left = offset - paragraph.dataset.start;
-  for (const node of paragraph.childNodes) {
-    if (node.nodeType !== Node.TEXT_NODE) continue;
+  const walker = document.createTreeWalker(paragraph, NodeFilter.SHOW_TEXT);
+  for (let node; (node = walker.nextNode()); ) {
     const characters = [...node.data];
     if (left <= characters.length) return [node, characters.slice(0, Math.max(left, 0)).join("").length];
     left -= characters.length;

@@ -74,6 +74,7 @@ for (const button of document.querySelectorAll("[data-size]")) {
   button.addEventListener("click", () => setTypeSize(Number(button.dataset.size)));
 }
 text.addEventListener("htmx:load", paintRanges);
+text.addEventListener("rearranged", paintRanges);
 
 setTypeSize(0);
 paintRanges();

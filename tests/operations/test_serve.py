@@ -61,7 +61,7 @@ def test_a_worker_killed_in_mid_run_leads_to_exactly_one_result(site):
         wait_until(lambda: state() == ("running", 1), "the run to start")
         os.kill(site.child("--queues=cpu"), signal.SIGKILL)
         holder.rollback()
-        wait_until(lambda: state()[0] == "done", "the run to finish")
+        wait_until(lambda: state()[0] in ("done", "failed"), "the run to end")
         assert state() == ("done", 2)
         assert watcher.execute("SELECT count(*) FROM analyses_storedresult").fetchone() == (1,)
 

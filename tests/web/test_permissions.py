@@ -96,8 +96,12 @@ IN_NO_PROJECT = {
     *("home", "search", "example", "profile", "atlas", "atlas-author", "health", "join"),
     *("account_login", "account_logout", "account_signup", "account_change_password", "account_inactive"),
 }
-FIELDS = {"role": "viewer", "name": "x", "part": "table", "start": 0, "end": 3, "revision": 1, "q": "قال"}
-ACTIONS = {"annotation-panel": {"action": "delete"}, "assignment": {"action": "withdraw"}}
+FIELDS = {"role": "viewer", "name": "x", "start": 0, "end": 3, "revision": 1, "q": "قال"}
+ACTIONS = {
+    "run-shape": {"part": "table"},
+    "annotation-panel": {"action": "delete"},
+    "assignment": {"action": "withdraw"},
+}
 
 
 @pytest.fixture
@@ -130,7 +134,7 @@ def arguments(owner, project, corpus, upload, work, scheme, member):
 
 def test_each_route_lets_in_the_roles_that_it_should(arguments, member):
     def fields(name):
-        return FIELDS | ACTIONS.get(name, {}) | ({"part": ""} if name.endswith("search") else {})
+        return FIELDS | ACTIONS.get(name, {})
 
     assert wrong_answers(ROUTES, arguments, fields, member) == []
 

@@ -118,6 +118,8 @@ def _greeting() -> str:
 
 def _web_server(listener: socket.socket) -> Service:
     options = ["--workers=2", "--threads=6", "--timeout=120", "--log-level=warning", "--no-control-socket"]
+    # An Arabic letter takes six bytes in an address.
+    options.append("--limit-request-line=8190")
     command = [sys.executable, "-P", "-m", "gunicorn", f"--bind=fd://{listener.fileno()}", *options]
     # Naming the configuration keeps gunicorn from running a gunicorn.conf.py that lies in the working folder.
     command += ["--config=python:webapp.local", "webapp.wsgi"]
