@@ -86,7 +86,7 @@ def passages(corpora: Path) -> None:
 
 
 @main.command()
-@click.option("--steps", default=500)
+@click.option("--steps", default=800)
 def generated(steps: int) -> None:
     """Tag F1 on sentences from unseen templates: the built-in tagger, and small ones with and without the CRF."""
     base, tests = built_in(), list[Passage]()

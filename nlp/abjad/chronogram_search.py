@@ -38,6 +38,7 @@ _EVENTS = forms("وفاته موته مولده ولادته ذلك بنائه �
 _DATING = _VERBS | _NOUNS | _EVENTS
 _INTRODUCTIONS = forms("بقوله قوله")
 _LET_DOWN = forms("على عليه عليها علي من لها له الستر الستور السجف السجفا سدولها ستورها ذوائبها")
+_SLACKENED = forms("العنان الأعنة عنانه عنانها الزمام زمامها لها الستر الستور")
 _HEMISTICH = re.compile(r"\.\.\.|…|[%*]|\t")
 _STOP = re.compile(rf"[\n.!؟?$|¶،؛,;)\]»”\"\d{CUT}]")
 _OPENS = re.compile(r"[(\[«“\":]")
@@ -120,8 +121,8 @@ def _doubt(words: Words, cue: int, in_verse: bool) -> float | None:
         dated = any(words.normal(at) in _DATING for at in range(cue - 10, cue + 6))
         return (-2.5 if dated else 2.5) if is_cue else None
     if word in _VERBS:
-        # The same letters spell "she let down", as of a veil.
-        if "ارخت" in word and any(words.normal(at) in _LET_DOWN for at in (cue + 1, cue + 2)):
+        # The same letters spell "to let down", as of a veil or the reins.
+        if after in _SLACKENED or ("ارخت" in word and any(words.normal(at) in _LET_DOWN for at in (cue + 1, cue + 2))):
             return 3.0
         if "ارخت" in word:
             return -2.0 if in_verse else 0.0

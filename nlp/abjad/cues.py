@@ -9,6 +9,9 @@ def forms(words: str, prefixes: str = "") -> frozenset[str]:
     return frozenset(prefix + word for word in normalise(words).split() for prefix in ("", *prefixes.split()))
 
 
+Unit = tuple[int, Message]
+"""Its sexagesimal rank (0 for whole units, 1 for minutes) and its name."""
+
 DEGREES = _("degrees")
 PARTS = _("parts")
 _UNITS: list[tuple[str, int, Message]] = [
@@ -27,8 +30,7 @@ _UNITS: list[tuple[str, int, Message]] = [
     ("سابعة سوابع", 7, _("sevenths")),
     ("ثامنة ثوامن", 8, _("eighths")),
 ]
-UNITS = {word: (rank, name) for words, rank, name in _UNITS for word in forms(words)}
-"""For each unit, its sexagesimal rank (0 for whole units, 1 for minutes) and its name."""
+UNITS: dict[str, Unit] = {word: (rank, name) for words, rank, name in _UNITS for word in forms(words)}
 
 COUNTED = forms(
     "سنة سنين شهرا أشهر شهور ليلة مرة مرات ميلا أميال فرسخا فراسخ ذراعا أذرع قدما أقدام كوكبا كواكب برجا بروج "

@@ -31,6 +31,8 @@ class Side:
     """Whether its last amount has no noun, so that an unknown word after it may be that noun."""
     is_ambiguous: bool = False
     """Whether إلا may govern fewer terms, or more, than it was given."""
+    is_parted: bool = False
+    """Whether words such as مائة وعشرة أشياء were read as two terms, 100 + 10x, and not as 110x."""
 
 
 class Grammar:
@@ -38,6 +40,7 @@ class Grammar:
 
     def __init__(self, words: list[str], marbuta: set[int], full_spelling: bool) -> None:
         self.words, self.marbuta, self.full_spelling = words, marbuta, full_spelling
+        self.parted: set[int] = set()
 
     def word(self, at: int) -> str:
         return self.words[at] if 0 <= at < len(self.words) else ""
@@ -70,7 +73,7 @@ class Grammar:
         senses = [self.sense(index, "coin") for index in range(first.end - 1, terms[-1].end)]
         coins = {sense.value for sense in senses if sense and sense.value}
         bare = terms[-1].power is None
-        return Side(self._gathered(terms), terms[-1].end, coins, bare, ambiguous)
+        return Side(self._gathered(terms), terms[-1].end, coins, bare, ambiguous, bool(self.parted))
 
     def _gathered(self, terms: list[_Term]) -> list[Term]:
         """A fraction with no noun takes a neighbour's, and the parts of a mixed number are added up."""
@@ -141,6 +144,18 @@ class Grammar:
                 if self.word(cut - 1) == "و" and self._is_fraction(cut, _Term(Fraction(1), None, cut - 1)):
                     whole = cardinal(self.words[: cut - 1], at) or whole
                     break
+            # A plural is counted by three to ten, so مائة وثلاثة أرباع is 100 and 3/4.
+            counted = FRACTIONS.get(self.word(whole[1])) or self.sense(whole[1], "part", "power")
+            if (
+                counted
+                and not counted.count
+                and whole[1] - at > 2
+                and self.word(whole[1] - 2) == "و"
+                and 2 < whole[0] % 100 <= 10
+            ):
+                if counted.kind == "power":
+                    self.parted.add(whole[1])
+                whole = cardinal(self.words[: whole[1] - 2], at) or whole
         count, end = whole or (1, at)
         part = self.sense(end, "part")
         if part and self.word(end + 1) == "من" and (whole or part.count) and (of := self._whole(end + 2)) and of[0]:

@@ -36,6 +36,11 @@ class Piece:
     is_guessed: bool = False
 
 
+def _is_distinct(word: str) -> bool:
+    """Whether it can be recognised inside a longer word. شي is the normal form of شئ."""
+    return len(word) > 2 or word == "شي"
+
+
 @lru_cache(maxsize=8192)
 def cut(word: str, first: bool = True) -> tuple[tuple[str, str], ...]:
     """A word as prefixes and vocabulary; empty if it is none. Editions run words together."""
@@ -46,12 +51,12 @@ def cut(word: str, first: bool = True) -> tuple[tuple[str, str], ...]:
     if word[:1] == "و" and (rest := cut(word[1:], False)):
         return (("", "و"), *rest)
     for prefix in ("ال", "لل", "ل", "فال", "ف") if first else ("ال",):
-        if word.startswith(prefix) and (rest := cut(word[len(prefix) :], False)) and len(rest[0][1]) > 2:
+        if word.startswith(prefix) and (rest := cut(word[len(prefix) :], False)) and _is_distinct(rest[0][1]):
             is_named = len(prefix) > 1 and rest[0][1] in _SHARES
             return () if is_named else ((prefix + rest[0][0], rest[0][1]), *rest[1:])
     for size in range(min(len(word) - 2, 10), 1, -1):
         head = word[:size]
-        if head in VOCABULARY and (size > 2 or head == "شي") and (rest := cut(word[size:], False)):
+        if head in VOCABULARY and _is_distinct(head) and (rest := cut(word[size:], False)):
             return (("", head), *rest)
     return ()
 

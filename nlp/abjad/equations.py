@@ -163,6 +163,10 @@ def _equation(pieces: list[Piece], verb: int, is_bequest: bool) -> Equation | No
         cautions.append((0.4, _("This seems to be a bequest problem, where مال may be the estate and not a square.")))
     if left.is_ambiguous or right.is_ambiguous:
         cautions.append((0.6, _("The wording leaves open how many terms إلا takes away.")))
+    if left.is_parted or right.is_parted:
+        cautions.append(
+            (0.6, _("The hundreds are read as a term of their own, but may belong to the next coefficient."))
+        )
     if any(piece.is_guessed for piece in opening + closing):
         cautions.append((0.7, _("واحد is read as وأحد, “and one”. If it means “a single”, that number is one less.")))
     confidence = min((grade for grade, _caution in cautions), default=0.95)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
+from itertools import pairwise
 
 from nlp.abjad import cues, sexagesimal
 from nlp.abjad.letters import Order, Reading, dot_alternatives, read
@@ -93,6 +94,8 @@ class Quantity:
             found.append(_("In decimals: %(decimal)s.", decimal=self.decimal))
         if len(self.numerals) > 1 and self.sign is None and not any(numeral.unit for numeral in self.numerals):
             found.append(_("No unit is named, so the first place is taken for whole units."))
+            if len(self.numerals) > 2 and all((a or 0) < (b or 0) for a, b in pairwise(self.places)):
+                found.append(_("The places rise, so this may be a list of separate numbers."))
         if self.sign is not None:
             sign = cues.SIGN_NAMES[self.sign]
             found.append(

@@ -20,6 +20,7 @@ _ZEROS_BEFORE = re.compile(r"(?:(?<=[ (\n])|^)(?<![\d.,] )(?:[0٠۰] +)+$")
 _ZEROS_AFTER = re.compile(r"(?: *[Tt](?!\w)| +[0٠۰](?![\w]|[.,]\d))+")
 _GLUED_ALIF = re.compile("ا(?:بال|ال)...")
 _OPENS_ITEM, _CLOSES_ITEM = re.compile(r"(?:^|[\n.:])\s*[(\[]?\s*$"), re.compile(r"\s*[)\]:–-]")
+_ARCS = (None, cues.DEGREES, cues.PARTS)
 _JOINERS = "\u200c\u200d\u200e\u200f"
 
 
@@ -129,47 +130,53 @@ def _sign_after(words: Words, index: int) -> tuple[int | None, int]:
     return None, index
 
 
+def _sign_before(words: Words, index: int) -> int | None:
+    # القوس is also "the arc".
+    is_arc = words.normal(index - 1) == "القوس" and words.normal(index - 2) not in ("برج", "في")
+    return None if is_arc or words.gap(index) != " " else cues.SIGNS.get(words.normal(index - 1))
+
+
+def _leading_unit(words: Words, groups: list[_Group], at: int) -> cues.Unit | None:
+    """The unit of a run's first place, as in دقائق نط ح, if it belongs to no number before it."""
+    index = groups[at].first - 1
+    unit = cues.UNITS.get(words.normal(index))
+    is_taken = numeral_part(words.normal(index - 1)) in NUMBERS or (at and groups[at - 1].last == index - 1)
+    return unit if unit and unit[0] and len(groups[at].numerals) > 1 and not is_taken else None
+
+
+def _ranked(numerals: list[Numeral], rank: int, unit: cues.Unit | None) -> list[Numeral]:
+    """Places from `rank` on, with the unit's name on the place that it fits."""
+    return [
+        replace(numeral, rank=own, unit=unit[1] if unit and unit[0] == own else None)
+        for own, numeral in enumerate(numerals, rank)
+    ]
+
+
 def _quantity(words: Words, groups: list[_Group], at: int, order: Order) -> tuple[Quantity, int]:
     """The quantity that begins with this group, and the index of the first group after it."""
-    head, numerals = groups[at], list[Numeral]()
-    sign, rank, end = None, 0, 0
-    leading = cues.UNITS.get(words.normal(head.first - 1))
-    if leading and leading[0] and len(head.numerals) > 1 and _is_free_unit(words, head.first - 1, groups, at):
-        rank = leading[0]
-    else:
-        leading = None
+    head, leading = groups[at], _leading_unit(words, groups, at)
+    numerals: list[Numeral] = []
+    sign, rank = None, leading[0] if leading else 0
     while True:
-        group, last = groups[at], groups[at].last
-        unit = None if group.is_listed else cues.UNITS.get(_word_after(words, last))
-        if unit and (len(group.numerals) == 1 or not numerals):
-            rank = unit[0] if len(group.numerals) == 1 else max(rank, unit[0] - len(group.numerals) + 1)
-        named = unit or leading
-        for number, numeral in enumerate(group.numerals):
-            numerals.append(
-                replace(numeral, rank=rank + number, unit=named[1] if named and named[0] == rank + number else None)
-            )
-        rank, last, at, leading = rank + len(group.numerals), last + bool(unit), at + 1, None
-        end = words.end(last) if unit and len(numerals) > len(group.numerals) else numerals[-1].end
+        group, at = groups[at], at + 1
+        unit = None if group.is_listed else cues.UNITS.get(_word_after(words, group.last))
+        if unit:
+            # A unit after a run is that of its last place, unless that would put the first above whole units.
+            rank = max(rank, unit[0] - len(group.numerals) + 1)
+        numerals += _ranked(group.numerals, rank, unit or leading)
+        rank, last = rank + len(group.numerals), group.last + bool(unit)
+        end = words.end(last) if unit and group is not head else numerals[-1].end
         if sign is None:
             sign, last = _sign_after(words, last)
         if at == len(groups) or len(numerals) >= LONGEST_RUN or not _continues(words, numerals, last, groups[at], rank):
             break
-    if sign is None and words.gap(head.first) == " ":
-        is_bow = words.normal(head.first - 1) == "القوس" and words.normal(head.first - 2) not in ("برج", "في")
-        sign = None if is_bow else cues.SIGNS.get(words.normal(head.first - 1))
-    whole = numerals[0]
-    if whole.is_doubtful or (not whole.rank and ((whole.reading.value or 0) > 30 or whole.unit not in _ARCS)):
-        sign = None
-    is_item = len(numerals) == 1 and not whole.unit and _is_item(words, head)
-    return Quantity(whole.start, end, tuple(numerals), order, None if is_item else sign, is_item), at
-
-
-_ARCS = (None, cues.DEGREES, cues.PARTS)
-
-
-def _is_free_unit(words: Words, index: int, groups: list[_Group], at: int) -> bool:
-    """Whether the unit belongs to no number before it."""
-    return numeral_part(words.normal(index - 1)) not in NUMBERS and not (at and groups[at - 1].last == index - 1)
+    first = numerals[0]
+    is_item = len(numerals) == 1 and not first.unit and _is_item(words, head)
+    fits_a_sign = first.rank or ((first.reading.value or 0) <= 30 and first.unit in _ARCS)
+    if sign is None:
+        sign = _sign_before(words, head.first)
+    sign = sign if fits_a_sign and not first.is_doubtful and not is_item else None
+    return Quantity(first.start, end, tuple(numerals), order, sign, is_item), at
 
 
 def _continues(words: Words, numerals: list[Numeral], last: int, group: _Group, rank: int) -> bool:

@@ -1,12 +1,14 @@
 """Which words of a text are numerals. The network reads only around the words that the gate lets through."""
 
+from bisect import bisect_left
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 
 from nlp.abjad.letters import Order, read
 from nlp.abjad.tagger import gate
-from nlp.abjad.tagger.features import form_of
+from nlp.abjad.tagger.features import Form, form_of
 from nlp.abjad.tagger.model import Tagger
 from nlp.abjad.words import Words
 
@@ -17,10 +19,13 @@ ITEM_REACH = 600
 """The most words between one numbered item and the next."""
 ITEM_ODDS = 40.0
 """How much likelier a word is to be a numeral when it is the number missing between two items."""
+RUN_ODDS = 4.0
+"""The same for a word that would be the next place of a run. A run cut short would give a wrong value."""
 SURE = 0.9
 COMPANY = 1000
 """Words on either side in which other numerals are counted."""
 LONELY = 150
+"""A text of so many words or fewer is too short for its lack of other numerals to count against one."""
 
 
 def find_numerals(
@@ -44,33 +49,48 @@ def find_numerals(
 
     look_at({near for index in accepted() for near in shaped_between(index - NEARBY, index + NEARBY + 1)})
 
+    for index in sorted(chances):
+        if chances[index] <= THRESHOLD < chances.get(index - 1, 0.0) and _may_follow(words, index, order):
+            chances[index] = _weighed(chances[index], RUN_ODDS)
+
     values = {index: read(words.letters(index), order).value or 0 for index in accepted()}
     gaps = [
         [index for index in shaped_between(first + 2, last - 1) if read(words.letters(index), order).value == missing]
-        for first, last in zip(values, list(values)[1:], strict=False)
+        for first, last in pairwise(values)
         if (missing := values[first] + 1) == values[last] - 1 and 6 < last - first < 2 * ITEM_REACH
     ]
     look_at({index for gap in gaps for index in gap})
     for gap in filter(None, gaps):
         best = max(gap, key=lambda index: chances.get(index, 0.0))
-        odds = ITEM_ODDS * chances.get(best, 0.0) / len(gap)
-        chances[best] = odds / (odds + 1 - chances.get(best, 0.0))
-    return _against_the_odds({index: chances[index] for index in accepted()}, len(words))
+        chances[best] = _weighed(chances.get(best, 0.0), ITEM_ODDS / len(gap))
+    return _in_company(words, {index: chances[index] for index in accepted()})
 
 
-def _against_the_odds(chances: dict[int, float], length: int) -> dict[int, float]:
-    """The network was trained where numerals are common. In a long stretch that has no others, they are not."""
-    indices = np.array(list(chances), np.intp)
-    sure = indices[np.array(list(chances.values())) > SURE]
+def _may_follow(words: Words, index: int, order: Order) -> bool:
+    """Whether the word could be the place after the numeral before it, or the rest of ر ع."""
+    letters = words.letters(index)
+    is_place = form_of(letters, order) in (Form.LETTER, Form.BELOW_60) or words.letters(index - 1) == "ر"
+    return is_place and not letters.startswith("و") and words.gap(index) == " "
+
+
+def _weighed(chance: float, factor: float) -> float:
+    """The probability after its odds are multiplied."""
+    return factor * chance / (factor * chance + 1 - chance)
+
+
+def _in_company(words: Words, chances: dict[int, float]) -> dict[int, float]:
+    """The network was trained where numerals are common. In a long stretch that has no others, they are not.
+
+    The same letters again are no company: an editor's sign recurs, as numbers do not.
+    """
+    sure = [index for index, chance in chances.items() if chance > SURE]
+    spellings = [words.letters(index) for index in sure]
     kept = {}
     for index, chance in chances.items():
-        first, last = max(index - COMPANY, 0), min(index + COMPANY, length)
-        low, own_low, own_high, high = np.searchsorted(sure, (first, index - 1, index + 2, last))
-        others, places = high - low - (own_high - own_low), own_high - own_low
-        # A text of LONELY words or fewer says nothing against it. Neighbouring places vouch for each other.
-        factor = min((1 + 3 * others + 3 * max(places - 1, 0)) * LONELY / (last - first), 1.0) ** 2
-        capped = min(chance, 0.999)
-        odds = factor * capped / (1 - capped)
-        if odds > 1:
-            kept[index] = float(odds / (1 + odds))
+        letters, first, last = words.letters(index), max(index - COMPANY, 0), min(index + COMPANY, len(words))
+        others = len(set(spellings[bisect_left(sure, first) : bisect_left(sure, last)]) - {letters})
+        factor = min((1 + 3 * others) * LONELY / (last - first), 1.0) ** 2
+        weighed = _weighed(min(chance, 0.99 if len(letters) == 1 else 0.999), factor)
+        if weighed > THRESHOLD:
+            kept[index] = weighed
     return kept
