@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from nlp.messages import InputError, Message, _, ngettext
 from nlp.results import Result
+from nlp.text import Span
 from nlp.works import Work, by_author
 
 Value = bool | int | float | str
@@ -133,6 +134,54 @@ class Request:
 
 
 @dataclass(frozen=True)
+class Reviewed:
+    """A work with the ranges that people accepted as findings and those that they rejected."""
+
+    work: Work
+    accepted: Sequence[Span]
+    rejected: Sequence[Span]
+    parameters: Mapping[str, Any]
+    """The method's settings for this work."""
+
+
+@dataclass(frozen=True)
+class Trained:
+    model: bytes
+    """For `Method.run(models=...)`."""
+    report: Result
+    """How it does against the built-in model on findings that it was not shown."""
+
+
+@dataclass(frozen=True)
+class Trainer:
+    """How a method learns from the reviews of its findings."""
+
+    label: Message
+    """That of the findings from which it learns."""
+    function: str
+    """`module:name` of a function from the Reviewed works and a Progress to Trained."""
+    min_findings: int
+    max_findings: int
+
+    def problem(self, findings: int) -> Message | None:
+        if findings < self.min_findings:
+            return _(
+                "Fine-tuning needs at least %(least)s reviewed findings, so that some can be kept back to test it. "
+                "Accept or reject more of the suggestions.",
+                least=self.min_findings,
+            )
+        if findings > self.max_findings:
+            return _("Fine-tuning takes at most %(most)s reviewed findings.", most=self.max_findings)
+        return None
+
+    def train(self, reviewed: Sequence[Reviewed], progress: Progress = lambda stage, done: None) -> Trained:
+        if problem := self.problem(sum(len(each.accepted) + len(each.rejected) for each in reviewed)):
+            raise InputError(problem)
+        trained: Trained = resolve_name(self.function)(reviewed, progress)
+        return trained
+
+
+@dataclass(frozen=True)
 class Method:
     id: str
     version: int
@@ -148,6 +197,7 @@ class Method:
     queue: Literal["cpu", "gpu"] = "cpu"
     extra_problems: Callable[[Inputs, Mapping[str, Any]], list[Message]] | None = None
     """Checks that the roles cannot express. They run before a job is queued, so they must not load tokens."""
+    trainer: Trainer | None = None
 
     def settings(self, given: Mapping[str, Value]) -> dict[str, Value]:
         """Every parameter's value: the given one, checked, or the default."""

@@ -8,10 +8,52 @@ from nlp import methods
 from nlp.messages import InputError
 from nlp.results import Label, Result
 from nlp.specs import Method
+from webapp.database import fetch_binary
 from webapp.jobs.models import Job
 from webapp.projects.models import Project
 from webapp.texts.models import Version
 from webapp.wording import MessageField
+
+
+class TrainedModel(models.Model):
+    """A method's model, fine-tuned on the project's reviews. All but `is_used` is filled in when its job ends."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="trained_models")
+    job = models.OneToOneField(Job, models.CASCADE, related_name="trained_model")
+    method_id = models.CharField(max_length=60)
+    accepted = models.PositiveIntegerField(default=0)
+    rejected = models.PositiveIntegerField(default=0)
+    sha256 = models.CharField(max_length=64, blank=True)
+    report_json = models.TextField(blank=True)
+    is_used = models.BooleanField(default=False)
+    """By the project's new runs, in place of the built-in model."""
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "method_id"], condition=models.Q(is_used=True), name="one_model_in_use"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.method_id}-{self.sha256[:12]}"
+
+    @cached_property
+    def report(self) -> Result:
+        return msgspec.json.decode(self.report_json, type=Result) if self.report_json else Result([])
+
+    def read(self) -> bytes:
+        return bytes(fetch_binary(ModelFile.objects.filter(model=self).values_list("data"))[0][0])
+
+
+class ModelFile(models.Model):
+    """Apart, so that listing models loads no weights."""
+
+    model = models.OneToOneField(TrainedModel, models.CASCADE, primary_key=True, related_name="+")
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return str(self.pk)
 
 
 class Run(models.Model):
@@ -22,6 +64,8 @@ class Run(models.Model):
     method_version = models.PositiveSmallIntegerField()
     parameters = models.JSONField()
     seed = models.PositiveIntegerField()
+    model = models.ForeignKey(TrainedModel, models.RESTRICT, null=True, related_name="runs")
+    """None for the built-in one."""
     software = models.JSONField(default=dict)
     """The versions of Tahqiq and its libraries, and the hashes of the models, that made the result."""
     finding = MessageField()

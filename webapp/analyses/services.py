@@ -9,7 +9,7 @@ from nlp.messages import InputError, Message
 from nlp.specs import Method, Value
 from webapp.accounts.models import User
 from webapp.analyses.inputs import as_works, record_inputs
-from webapp.analyses.models import Run, RunInput
+from webapp.analyses.models import Run, RunInput, TrainedModel
 from webapp.jobs.services import submit
 from webapp.projects.models import Project
 from webapp.projects.policy import Permission, require
@@ -35,21 +35,32 @@ def start_run(
 ) -> Run:
     """`chosen` gives the manuscripts' ids for each of the method's roles."""
     require(user, Permission.RUN, project)
-    return _start(user, project, method, record_inputs(project, method, chosen), parameters or {}, seed)
+    inputs = record_inputs(project, method, chosen)
+    return _start(user, project, method, inputs, parameters or {}, seed, model_in_use(project, method))
+
+
+def model_in_use(project: Project, method: Method) -> TrainedModel | None:
+    return project.trained_models.filter(method_id=method.id, is_used=True).first()
 
 
 def repeat_run(user: User, run: Run) -> Run:
-    """With the recorded versions, exclusions, settings and seed, whatever has been edited since."""
+    """With the recorded versions, exclusions, settings, seed and model, whatever has been edited since."""
     require(user, Permission.RUN, run.project)
     inputs = list(run.inputs.all())
     for each in inputs:
         each.pk = None
-    return _start(user, run.project, methods.get(run.method_id), inputs, run.parameters, run.seed)
+    return _start(user, run.project, methods.get(run.method_id), inputs, run.parameters, run.seed, run.model)
 
 
 @transaction.atomic
 def _start(
-    user: User, project: Project, method: Method, inputs: list[RunInput], parameters: Mapping[str, Value], seed: int
+    user: User,
+    project: Project,
+    method: Method,
+    inputs: list[RunInput],
+    parameters: Mapping[str, Value],
+    seed: int,
+    model: TrainedModel | None,
 ) -> Run:
     settings = method.settings(parameters)
     if problems := method.problems(as_works(inputs), settings):
@@ -64,6 +75,7 @@ def _start(
         method_version=method.version,
         parameters=settings,
         seed=seed,
+        model=model,
     )
     for each in inputs:
         each.run = run

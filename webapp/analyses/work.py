@@ -20,7 +20,10 @@ LIBRARIES = ("numpy", "scipy", "scikit-learn", "torch", "camel-tools")
 def perform(attempt: Attempt) -> None:
     run = attempt.job.run
     method = methods.get(run.method_id)
-    result = method.run(as_works(run.inputs.all()), run.parameters, seed=run.seed, progress=attempt.progress)
+    models = {method.id: run.model.read()} if run.model else {}
+    result = method.run(
+        as_works(run.inputs.all()), run.parameters, seed=run.seed, progress=attempt.progress, models=models
+    )
     verdicts = result.shapes(Verdict)
     run.finding = verdicts[0].sentence if verdicts else None
     # The site may have been upgraded while the run waited.
