@@ -8,10 +8,11 @@ from nlp.hadith import lexicon
 from nlp.hadith.labelled import read_labelled
 from nlp.hadith.storage import built_in_path
 from nlp.hadith.topics import training
+from nlp.tables import as_table
 
 MODELS = ("lexicon", "isnad", "topics")
 """Each needs those before it."""
-_WEIGHTS = 720_000
+_WEIGHTS = 690_000
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
@@ -29,7 +30,8 @@ def _topics(hadith: Path) -> bytes:
     reports = read_labelled(hadith)
     texts, topics = [one.report.matn for one in reports], [one.topic for one in reports]
     trained = training.train(texts, topics, parameters={"weights": _WEIGHTS})
-    click.echo(trained.quality.sections[0].shapes[1])
+    for measure, share in as_table(trained.quality.sections[0].shapes[1]).rows:
+        click.echo(f"{measure}: {share}")
     return trained.model.to_bytes()
 
 

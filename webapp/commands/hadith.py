@@ -15,6 +15,7 @@ from nlp.messages import InputError, _
 from nlp.results import Column, Result, Section, Table
 from nlp.sheets import read_sheet
 from nlp.specs import Parameter
+from nlp.tables import format_number
 from nlp.text.alphabet import without_marks
 from webapp.commands.output import ROWS_SHOWN, print_json, print_result, progress_on_stderr
 
@@ -105,11 +106,12 @@ def _line(row: Row, boundary: Split, suggestions: list[Suggestion], words: bool)
 
 
 def _table(answers: Sequence[tuple[Row, Split, list[Suggestion]]]) -> Table:
+    sure = Column(_("Sure"), "percent", 0)
     return Table(
         columns=[
             Column(_("Id")),
             Column(_("The matn starts")),
-            Column(_("Sure"), "percent", 0),
+            sure,
             Column(_("Topics")),
             Column(_("Words for the first")),
         ],
@@ -118,7 +120,7 @@ def _table(answers: Sequence[tuple[Row, Split, list[Suggestion]]]) -> Table:
                 row.id,
                 " ".join(without_marks(row.text[boundary.matn_start :]).split()[:5]),
                 boundary.confidence,
-                "\n".join(f"{one.probability:.0%} {one.topic}" for one in suggestions),
+                "\n".join(f"{format_number(one.probability, sure)} {one.topic}" for one in suggestions),
                 " ".join(word.word for word in suggestions[0].words),
             ]
             for row, boundary, suggestions in answers

@@ -124,7 +124,7 @@ def _lstm(inputs: Floats, steps: list[Indices], weights: Arrays, name: str) -> F
         np.tanh(gates, out=gates)
         gates *= halve
         gates += 1 - halve
-        enter, keep, new, show = np.hsplit(gates, 4)
+        enter, keep, new, show = gates.reshape(len(step), 4, size).swapaxes(0, 1)
         cell = keep * cell[: len(step)] + enter * new
         states[step] = state = show * np.tanh(cell)
     return states

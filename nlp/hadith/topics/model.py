@@ -102,11 +102,14 @@ class TopicModel:
         if together:
             bags = Bags.join([Bags.of(words) for words in parts])
             scores, versions = pool(scores, bags.among_themselves(lambda stage, done: progress(stage, 0.8 + done / 10)))
+        # A report without versions here is only known to have none if these texts hold as many as the training table.
+        alone, among = self._arrays["calibration"]
+        calibration = alone + (among - alone) * min((versions > 0).mean() / max(self._arrays["retold"][0], 1e-6), 1)
         found: list[list[Suggestion]] = []
         for words in parts:
             progress(_("Suggesting topics"), 0.9 + len(found) / len(texts) / 10)
             rows = slice(len(found), len(found) + len(words))
-            chances = probabilities(scores[rows], versions[rows], self._arrays["calibration"])
+            chances = probabilities(scores[rows], versions[rows], calibration)
             # Where nothing is said, all that is known is how common each topic is.
             telling = lexicon.built_in().rarity(words.form_stems) >= lexicon.COMMON
             chances[words.form_counts @ telling == 0] = self._arrays["shares"]

@@ -96,15 +96,24 @@ def train(
         taught[held] = np.isin(lessons.labels[held], rest.labels)
 
     # Parallels share a fold, so no report is helped by one that the model has seen.
-    scores, versions = pool(scores, lessons.parallels)
+    pooled, versions = pool(scores, lessons.parallels)
     fitting = lessons.fitting.toarray() > 0
     # The final model knows every topic, so a round that could not know a report's topic says nothing of its sureness.
-    calibration = calibrate(scores[taught], versions[taught], fitting[taught])
+    calibration = calibrate(pooled[taught], versions[taught], fitting[taught])
+    alone = calibrate(scores[taught], 0 * versions[taught], fitting[taught])
     arrays = learner.fit(lessons, settings, seed, within(1 - share, share))
     about = About(trainer.id, trainer.version, settings, seed, names, len(texts), built_in_hash("lexicon"))
-    model = TopicModel(about, arrays | {"calibration": calibration, "shares": fitting.mean(0)})
+    model = TopicModel(
+        about,
+        arrays
+        | {
+            "calibration": np.stack((alone, calibration)),
+            "shares": fitting.mean(0),
+            "retold": np.array([(versions > 0).mean()]),
+        },
+    )
     checked = folds < rounds
-    chances = probabilities(scores[checked], versions[checked], calibration)
+    chances = probabilities(pooled[checked], versions[checked], calibration)
     shapes = describe(names, lessons.labels, checked, chances, fitting[checked])
     return Trained(model, Result([Section(shapes)], {name: built_in_hash(name) for name in ("isnad", "lexicon")}))
 
