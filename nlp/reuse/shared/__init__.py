@@ -1,0 +1,1 @@
+"""Passages that texts have in common."""
