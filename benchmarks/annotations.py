@@ -17,13 +17,14 @@ def annotated_project(user: Any, text: str, count: int) -> Any:
 
     from nlp.messages import _
     from nlp.results import Finding, Place
-    from nlp.text import tokenise
     from webapp.annotations.suggestions import suggest
     from webapp.projects.services import create_project
+    from webapp.texts.store import load_tokens
 
     project = create_project(user, str(count))
     import_files(user, project, [("book.txt", text.encode())])
-    version, tokens, chance = project.manuscripts.get().version, tokenise(text), random.Random(0)
+    version, chance = project.manuscripts.get().version, random.Random(0)
+    tokens = load_tokens(version.pk)
     findings = [Finding(Place("", *tokens.span(9 * n, 9 * n + 2)), _("Person"), chance.random()) for n in range(count)]
     with transaction.atomic():
         suggest(project.jobs.get(), "benchmark", version, findings)
@@ -47,17 +48,15 @@ def main() -> None:
         from django.test.utils import CaptureQueriesContext
 
         from webapp.annotations.review import queue
-        from webapp.texts.store import load_pieces
 
         files = sorted((CORPORA / "ghazali" / "authentic").glob("*.txt"))
-        text = "\n".join(file.read_text(encoding="utf-8-sig") for file in files).replace("\r", "")
+        text = "\n".join(file.read_text(encoding="utf-8-sig") for file in files)
         tasks = {}
         for count in SIZES:
             project = annotated_project(user, text, count)
             with connection.cursor() as cursor:
                 cursor.execute("VACUUM ANALYZE")
             version = project.manuscripts.get().version
-            assert "".join(load_pieces(version)) == text
             waiting = list(queue(project.annotations.all())[: ROUNDS + 1])
             tasks["Reader page with its annotations", count] = partial(
                 read, client, version, version.passages.get(number=5)

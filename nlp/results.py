@@ -3,9 +3,10 @@
 Results are stored as JSON. A new field needs a default, so that stored results keep opening.
 """
 
-from typing import Literal, TypeVar
+from collections.abc import Callable
+from typing import Any, Literal, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from nlp.messages import Message
 
@@ -85,6 +86,8 @@ class Table(Shape, tag="table"):
 class Line(Struct, omit_defaults=True):
     label: Label
     values: list[float | None]
+    places: list[Place] = []
+    """For each value, where its mark leads, if not to the series' place."""
 
 
 class Series(Shape, tag="series"):
@@ -100,6 +103,8 @@ class Series(Shape, tag="series"):
     """For each x, the passage that it stands for."""
     rule: float | None = None
     """A value to mark with a dividing line."""
+    stacked: bool = False
+    """Bars over named categories lie end to end, not side by side."""
 
 
 class Matrix(Shape, tag="matrix"):
@@ -158,6 +163,8 @@ class Graph(Shape, tag="graph"):
     nodes: list[Node]
     edges: list[Edge]
     weight_label: Label = ""
+    layered: bool = False
+    """Edges have a direction, and are drawn from the top down."""
 
 
 class Finding(Struct, omit_defaults=True):
@@ -208,3 +215,15 @@ class Result(Struct):
 
     def shapes(self, kind: type[S]) -> list[S]:
         return [shape for section in self.sections for shape in section.shapes if isinstance(shape, kind)]
+
+
+def as_plain(value: Any, say: Callable[[Message], str] = str) -> Any:
+    """A result or any part of one as plain JSON values, with its messages as sentences."""
+    if isinstance(value, Message):
+        return say(value)
+    if isinstance(value, Struct):
+        config = value.__struct_config__
+        return as_plain(({config.tag_field: config.tag} if config.tag_field else {}) | structs.asdict(value), say)
+    if isinstance(value, dict):
+        return {key: as_plain(item, say) for key, item in value.items()}
+    return [as_plain(item, say) for item in value] if isinstance(value, list | tuple) else value

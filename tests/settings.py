@@ -9,6 +9,7 @@ for name in [name for name in os.environ if name.startswith("TAHQIQ_") or name i
     del os.environ[name]
 os.environ["TAHQIQ_DATA"] = tempfile.mkdtemp(prefix="tahqiq test ")
 atexit.register(shutil.rmtree, os.environ["TAHQIQ_DATA"], ignore_errors=True)
+os.environ.update(TAHQIQ_ORCID_CLIENT_ID="APP-TEST", TAHQIQ_ORCID_SECRET="test", TAHQIQ_API_REQUESTS="100000")
 # Playwright keeps an event loop open in the thread that runs the tests.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 

@@ -13,12 +13,15 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from nlp.messages import InputError, _
+from webapp import environment
 from webapp.views import SIGNED_OUT, TOO_LARGE, UPLOAD_LIMIT, is_background, refusal
 from webapp.wording import say
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
-    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    "connect-src 'self'; base-uri 'none'; frame-ancestors 'none'; form-action 'self'"
+    # The form that signs in with ORCID is answered by a redirection there.
+    + (" https://orcid.org" if environment.ORCID_CLIENT_ID else "")
 )
 Handler = Callable[[HttpRequest], HttpResponseBase]
 

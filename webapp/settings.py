@@ -31,14 +31,20 @@ INSTALLED_APPS = [
     "django_htmx",
     "allauth",
     "allauth.account",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.orcid",
+    "rest_framework",
+    "drf_spectacular_sidecar",
     "webapp.accounts",
     "webapp.projects",
     "webapp.jobs",
     "webapp.texts",
     "webapp.annotations",
     "webapp.analyses",
+    "webapp.publications",
     "webapp.hadith",
     "webapp.abjad",
+    "webapp.api",
 ]
 
 MIDDLEWARE = [
@@ -87,7 +93,10 @@ STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English")]
+LANGUAGES = [("en", "English"), ("ar", "العربية")]
+LOCALE_PATHS = [_PACKAGE / "locale"]
+FORMAT_MODULE_PATH = "webapp.formats"
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 TIME_ZONE = environment.TIME_ZONE
 
 # The database
@@ -157,13 +166,51 @@ ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_PREVENT_ENUMERATION = False
 
+SOCIALACCOUNT_ADAPTER = "webapp.accounts.adapter.Orcid"
+# ORCID seldom gives an e-mail address, and an account needs one and a name.
+SOCIALACCOUNT_AUTO_SIGNUP = False
+SOCIALACCOUNT_PROVIDERS = (
+    {"orcid": {"APP": {"client_id": environment.ORCID_CLIENT_ID, "secret": environment.ORCID_SECRET}}}
+    if environment.ORCID_CLIENT_ID
+    else {}
+)
+
+# The API
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["webapp.api.tokens.Bearer"],
+    "DEFAULT_PERMISSION_CLASSES": ["webapp.api.tokens.WithinScope"],
+    "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
+    "DEFAULT_THROTTLE_RATES": {"user": f"{environment.API_REQUESTS}/minute"},
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_PAGINATION_CLASS": "webapp.api.conventions.Pages",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_METADATA_CLASS": None,
+    "EXCEPTION_HANDLER": "webapp.api.conventions.answer_error",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Tahqiq",
+    "VERSION": "1",
+    "DESCRIPTION": "Send a personal token as `Authorization: Bearer TOKEN`. Offsets count code points.",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_NAME_OVERRIDES": {
+        "JobState": "webapp.jobs.models.State",
+        "AnnotationState": "webapp.annotations.models.State",
+        "Decision": ["accepted", "rejected"],
+    },
+}
+
 # Safety
 
 _site = urlsplit(environment.URL)
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", _site.hostname]
 CSRF_TRUSTED_ORIGINS = [environment.URL]
 CSRF_FAILURE_VIEW = "webapp.views.stale_form"
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
+SESSION_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
 # Cookies ignore the port, so two sites on one machine would sign each other's users out.
 SESSION_COOKIE_NAME = f"tahqiq_session_{environment.PORT}"
 CSRF_COOKIE_NAME = f"tahqiq_csrf_{environment.PORT}"

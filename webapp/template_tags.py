@@ -8,12 +8,14 @@ from django.utils.safestring import SafeString
 
 from nlp.results import Column
 from nlp.tables import format_number
-from webapp import wording
+from webapp import dates, wording
 from webapp.views import TOO_LARGE, UPLOAD_LIMIT
 
 register = template.Library()
 register.filter("say", wording.say_html)
 register.filter("say_plain", wording.say)
+register.filter("day", dates.day)
+register.filter("moment", dates.moment)
 
 
 @register.simple_tag

@@ -4,11 +4,13 @@ from webapp import views
 
 urlpatterns = [
     path("", include("webapp.accounts.urls")),
+    path("", include("webapp.api.urls")),
     path("", include("webapp.projects.urls")),
     path("", include("webapp.jobs.urls")),
     path("", include("webapp.texts.urls")),
     path("", include("webapp.annotations.urls")),
     path("", include("webapp.analyses.urls")),
+    path("", include("webapp.publications.urls")),
     path("", include("webapp.atlas.urls")),
     path("", include("webapp.hadith.urls")),
     path("", include("webapp.abjad.urls")),

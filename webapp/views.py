@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
 
@@ -28,7 +28,14 @@ def is_background(request: HttpRequest) -> bool:
     return "HX-Request" in request.headers
 
 
+def site_url(request: HttpRequest) -> str:
+    """Behind a proxy, only the setting knows the address that others must use."""
+    return environment.URL if environment.PUBLIC_URL else request.build_absolute_uri("/").rstrip("/")
+
+
 def refusal(request: HttpRequest, reason: Message, status: int) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": say(reason)}, status=status)
     if is_background(request):
         return HttpResponse(say(reason), content_type="text/plain; charset=utf-8", status=status)
     return render(request, "refusal.html", {"reason": reason}, status=status)

@@ -1,5 +1,7 @@
 """The library's messages in the reader's language, and in the database."""
 
+import re
+import unicodedata
 from typing import Any
 
 import msgspec
@@ -9,6 +11,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext, ngettext
 
 from nlp.messages import Message, format_value
+from nlp.text import normalise
 
 
 def say(label: Message | str) -> str:
@@ -24,6 +27,16 @@ def say_html(label: Message | str) -> SafeString:
         for name, value in label.values.items()
     }
     return mark_safe(escape(label.translated(gettext, ngettext)) % values)
+
+
+def folded(text: str) -> str:
+    """For finding names and titles: blind to case, to the dots and bars of transliteration, and to Arabic spelling."""
+    bare = "".join(
+        character
+        for character in unicodedata.normalize("NFKD", text)
+        if unicodedata.category(character) not in ("Mn", "Lm")
+    )
+    return " ".join(normalise(word) or word for word in re.findall(r"\w+", bare.casefold()))
 
 
 class MessageField(models.JSONField):

@@ -4,8 +4,7 @@ Words here are normal forms in Safe Buckwalter (see `alphabet`).
 """
 
 import re
-from dataclasses import dataclass
-from itertools import product
+from itertools import pairwise, product
 from typing import Literal
 
 import numpy as np
@@ -26,16 +25,22 @@ _SEATS = ("A", "w", "y", "C")
 _PRONOUNS = ("h", "hA", "hmA", "hm", "hn", "k", "kmA", "km", "kn", "y", "ny", "nA")
 
 
-@dataclass(frozen=True)
 class _Forms:
-    """The keys of the words that one word of a query stands for."""
+    """The words that one word of a query stands for."""
 
-    plain: NDArray[np.uint64]
-    reseated: NDArray[np.uint64]
-    """With the hamza on another seat. They count only where a hamza is written, or "well" would find "fallow"."""
+    def __init__(self, plain: set[str], reseated: set[str]) -> None:
+        """The `reseated` ones count only where a hamza is written, or "well" (bi'r) would find "fallow" (bur)."""
+        self.all = plain | reseated
+        self._plain, self._reseated = _words(plain).keys, _words(reseated).keys
+        self._sieve = np.zeros(2**16, bool)
+        self._sieve[_coarse(_words(self.all).keys)] = True
 
     def match(self, keys: NDArray[np.uint64], has_hamza: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        return _among(keys, self.plain) | (has_hamza & _among(keys, self.reseated))
+        matches = self._sieve.take(_coarse(keys))
+        likely = np.flatnonzero(matches)
+        keys = keys[likely]
+        matches[likely] = np.isin(keys, self._plain) | (has_hamza[likely] & np.isin(keys, self._reseated))
+        return matches
 
 
 class Query:
@@ -50,14 +55,17 @@ class Query:
         for index, word in enumerate(tokens.letters.decode().split()):
             written = tokens.spelling(index)
             plain, reseated = (
-                _keys({form for stem in stems for form in _with_affixes(stem, written, affixes)})
+                {form for stem in stems for form in _with_affixes(stem, written, affixes)}
                 for stems in ({word}, _reseated(word, written))
             )
             self._words.append(_Forms(plain, reseated))
 
     def terms(self) -> list[list[int]]:
         """A piece can hold a hit only if its `index_terms` meet every one of these lists."""
-        return [_terms(np.concatenate((forms.plain, forms.reseated))).tolist() for forms in self._words]
+        words = [forms.all for forms in self._words]
+        endings = [np.unique(_endings(_words(forms | {f"w{form}" for form in forms}))) for forms in words]
+        pairs = [_pairs(*(each.ravel() for each in np.meshgrid(one, other))) for one, other in pairwise(endings)]
+        return [_distinct(terms).tolist() for terms in (*(_terms(_words(forms).keys) for forms in words), *pairs)]
 
     def find(self, letters: bytes, has_hamza: NDArray[np.bool_]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         """The first word of each hit and the word after its last."""
@@ -78,7 +86,10 @@ class Query:
 
 
 def index_terms(tokens: Tokens) -> NDArray[np.int64]:
-    return _terms(np.concatenate((tokens.keys, tokens.with_waw_attached().keys)))
+    """A number for each word, and one for each two that follow each other, which narrows the search for a phrase."""
+    joined = tokens.with_waw_attached()
+    endings = _endings(joined)
+    return _distinct(np.concatenate((_terms(tokens.keys), _terms(joined.keys), _pairs(endings[:-1], endings[1:]))))
 
 
 def hamza_flags(tokens: Tokens) -> NDArray[np.bool_]:
@@ -89,19 +100,33 @@ def hamza_flags(tokens: Tokens) -> NDArray[np.bool_]:
 
 def _terms(keys: NDArray[np.uint64]) -> NDArray[np.int64]:
     """31 bits fit Postgres's integer. A collision only adds a piece to look through."""
-    terms = np.sort(mix(keys) >> np.uint64(33)).astype(np.int64)
-    return terms[np.diff(terms, prepend=-1) != 0]
+    return (mix(keys) >> np.uint64(33)).astype(np.int64)
 
 
-def _keys(words: set[str]) -> NDArray[np.uint64]:
-    nowhere = np.zeros(len(words), np.int32)
-    return np.sort(Tokens("", "".join(f"{word} " for word in words).encode(), nowhere, nowhere).keys)
+def _endings(tokens: Tokens) -> NDArray[np.uint64]:
+    """Each word's last three letters, which no particle changes, so that all its forms make few different pairs."""
+    letters, ends = np.frombuffer(tokens.letters, np.uint8), tokens.bounds[1:]
+    last = [letters[np.maximum(ends - back, tokens.bounds[:-1])].astype(np.uint64) for back in (2, 3, 4)]
+    return last[0] | last[1] << np.uint64(8) | last[2] << np.uint64(16)
 
 
-def _among(keys: NDArray[np.uint64], ordered: NDArray[np.uint64]) -> NDArray[np.bool_]:
-    if len(ordered) <= 1:
-        return keys == ordered[0] if len(ordered) else np.zeros(len(keys), bool)
-    return ordered.take(np.searchsorted(ordered, keys), mode="clip") == keys
+def _pairs(first: NDArray[np.uint64], second: NDArray[np.uint64]) -> NDArray[np.int64]:
+    """Negative, apart from the words, and of 17 bits only, which keeps the index small and quick to write."""
+    return -1 - (mix(first | second << np.uint64(24)) >> np.uint64(47)).astype(np.int64)
+
+
+def _distinct(terms: NDArray[np.int64]) -> NDArray[np.int64]:
+    terms = np.sort(terms)
+    return terms[np.diff(terms, prepend=terms[:1] - 1) != 0]
+
+
+def _words(forms: set[str]) -> Tokens:
+    nowhere = np.zeros(len(forms), np.int32)
+    return Tokens("", "".join(f"{form} " for form in forms).encode(), nowhere, nowhere)
+
+
+def _coarse(keys: NDArray[np.uint64]) -> NDArray[np.int64]:
+    return (keys * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(48)).view(np.int64)
 
 
 def _reseated(word: str, written: str) -> set[str]:

@@ -62,6 +62,11 @@ def test_a_detached_waw_makes_no_difference():
     assert hits("و", "قال و قد") == ["و"]
 
 
+def test_a_phrase_of_short_words_takes_particles_and_pronouns():
+    assert hits("في بيت", "و في البيت، وفي بيته", "pronouns") == ["في البيت", "وفي بيته"]
+    assert hits("في بيت", "و في بيت") == ["في بيت"]
+
+
 def test_a_phrase_runs_over_punctuation_and_lines():
     assert hits("قال الشيخ", "قال:\nالشَّيْخُ، قال الرجل") == ["قال:\nالشَّيْخُ"]
 

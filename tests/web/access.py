@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.test import Client
 from django.urls import reverse
+from django.utils.http import urlencode
 
 ROLES = ["viewer", "annotator", "reviewer", "owner"]
 
@@ -11,7 +12,7 @@ def cases(table):
     return [line.split() for line in table.splitlines() if line.strip()]
 
 
-def wrong_answers(table, arguments, fields, member):
+def wrong_answers(table, arguments, fields, member, query=None):
     """Each line of the table has a route, a key of `arguments`, a method, and the least role that may use it."""
     clients = {who: Client() for who in (*ROLES, "outsider", "stranger")}
     for who in (*ROLES, "outsider"):
@@ -20,7 +21,9 @@ def wrong_answers(table, arguments, fields, member):
     for name, about, method, least in cases(table):
         for who, client in clients.items():
             with transaction.atomic():
-                response = getattr(client, method.lower())(reverse(name, args=arguments[about]), fields(name))
+                response = getattr(client, method.lower())(
+                    f"{reverse(name, args=arguments[about])}?{urlencode(query or {}, doseq=True)}", fields(name)
+                )
                 response.getvalue()
                 transaction.set_rollback(True)
             if not _is_right(response, method, who, least):

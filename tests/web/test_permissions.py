@@ -2,16 +2,19 @@
 
 import pytest
 from django.urls import get_resolver
+from django.utils.timezone import now
 
 from nlp import methods
 from tests.prose import markdown
+from tests.web import test_api as api
 from tests.web.abjad import test_routes as abjad
 from tests.web.access import cases, wrong_answers
 from tests.web.hadith import test_routes as hadith
-from webapp.analyses.services import start_run
+from webapp.analyses.services import repeat_run, start_run
 from webapp.annotations import assignments
 from webapp.annotations.services import annotate
 from webapp.projects import invitations
+from webapp.publications.models import Publication
 from webapp.texts.services import exclude
 
 # The route, what its address names, the method, and the least role that may use it.
@@ -91,9 +94,18 @@ assignments         project     GET   viewer
 assignments         project     POST  owner
 assignment          assignment  GET   viewer
 assignment          assignment  POST  owner
+runs-compare        project     GET   viewer
+publications        project     GET   viewer
+publication-new     project     GET   owner
+publication-new     project     POST  owner
+publication-change  publication POST  owner
 """
 IN_NO_PROJECT = {
     *("home", "search", "example", "profile", "atlas", "atlas-author", "health", "join"),
+    *("preferences", "tokens", "token-revoke", "api-reference", "api-schema", "my-publications", "gallery"),
+    *("publication", "publication-preview", "publication-citation", "publication-text", "publication-part"),
+    *("orcid_login", "orcid_callback", "socialaccount_signup", "socialaccount_connections", "account_set_password"),
+    *("socialaccount_login_cancelled", "socialaccount_login_error"),
     *("account_login", "account_logout", "account_signup", "account_change_password", "account_inactive"),
 }
 FIELDS = {"role": "viewer", "name": "x", "start": 0, "end": 3, "revision": 1, "q": "قال"}
@@ -111,6 +123,8 @@ def arguments(owner, project, corpus, upload, work, scheme, member):
     version = manuscript.version
     run = start_run(owner, project, methods.get("delta"), corpus)
     work()
+    again = repeat_run(owner, run)
+    work()
     invitations.invite(owner, project, "viewer")
     rows = {
         "project": project,
@@ -125,21 +139,28 @@ def arguments(owner, project, corpus, upload, work, scheme, member):
         "exclusion": exclude(owner, version, 0, 3),
         "run": run,
         "annotation": annotate(owner, version, 0, 3, "باب", scheme["Remark"]),
+        "publication": Publication.objects.create(slug="x", project=project, created_by=owner, published_at=now()),
         "label": scheme["Date"],
         "assignment": assignments.assign(owner, version, 0, 3, [owner]),
     }
-    others = {"passage": [version.pk, 0], "shape": [run.pk, 0, 1], "export": [project.pk, "csv"]}
+    others = {
+        "passage": [version.pk, 0],
+        "shape": [run.pk, 0, 1],
+        "export": [project.pk, "csv"],
+        "runs": [run.pk, again.pk],
+    }
     return {name: [row.pk] for name, row in rows.items()} | others
 
 
 def test_each_route_lets_in_the_roles_that_it_should(arguments, member):
     def fields(name):
-        return FIELDS | ACTIONS.get(name, {})
+        return FIELDS | ACTIONS.get(name, {}) | {"run": arguments["runs"]}
 
-    assert wrong_answers(ROUTES, arguments, fields, member) == []
+    assert wrong_answers(ROUTES, arguments, fields, member, {"run": arguments["run"]}) == []
 
 
 def test_every_route_is_in_a_table():
     routes = {name for name in get_resolver().reverse_dict if isinstance(name, str)}
     listed = {case[0] for case in cases(f"{ROUTES}\n{abjad.ROUTES}\n{hadith.ROUTES}")}
+    listed |= {case[0] for case in cases(api.ROUTES)} | api.IN_NO_PROJECT
     assert routes == listed | IN_NO_PROJECT | abjad.IN_NO_PROJECT | hadith.IN_NO_PROJECT

@@ -67,7 +67,7 @@ def test_a_control_character_in_a_title_does_not_stop_the_chart():
 
 @pytest.mark.parametrize(("extension", "signature"), [("png", b"\x89PNG"), ("pdf", b"%PDF"), ("svg", b"<svg")])
 def test_a_chart_downloads_as_a_picture(extension, signature):
-    assert drawing.picture(charts.chart(SHAPES[0], Links().place), extension).startswith(signature)
+    assert drawing.converted(drawing.svg(charts.chart(SHAPES[0], Links().place)), extension).startswith(signature)
 
 
 def test_a_high_probability_is_never_shown_as_certain():

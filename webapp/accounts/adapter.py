@@ -1,6 +1,8 @@
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from allauth.socialaccount.models import SocialLogin
 from django.db import transaction
 from django.http import HttpRequest
 
@@ -29,3 +31,12 @@ class InvitationOnly(DefaultAccountAdapter):
         # That one is signed in or out is plain from the page.
         if not message_template.endswith(("logged_in.txt", "logged_out.txt")):
             super().add_message(request, level, message_template, *args, **kwargs)
+
+
+class Orcid(DefaultSocialAccountAdapter):
+    """Whether an account may be made is `InvitationOnly`'s to say, with ORCID as without."""
+
+    def get_signup_form_initial_data(self, sociallogin: SocialLogin) -> dict[str, str]:
+        stated = sociallogin.provider.extract_common_fields(sociallogin.account.extra_data)
+        name = " ".join(stated[part] for part in ("first_name", "last_name") if part in stated)
+        return {"name": name, "email": stated.get("email", "")}

@@ -45,7 +45,7 @@ class RunForm(forms.Form):
         self.method, self.manuscripts = method, manuscripts
         self.wanted = [manuscript for manuscript in manuscripts if manuscript.pk in set(wanted)]
         self.fields |= {f"role-{role.name}": IdsField(required=False) for role in method.roles}
-        self.fields |= {f"set-{parameter.name}": _field(parameter) for parameter in method.parameters}
+        self.fields |= {f"set-{parameter.name}": parameter_field(parameter) for parameter in method.parameters}
 
     def pickers(self) -> list[Picker]:
         pickers = []
@@ -91,7 +91,7 @@ class RunForm(forms.Form):
         return {each.name: self.cleaned_data[f"set-{each.name}"] for each in self.method.parameters}
 
 
-def _field(parameter: Parameter) -> forms.Field:
+def parameter_field(parameter: Parameter) -> forms.Field:
     options: dict[str, Any] = {
         "label": say(parameter.label),
         "help_text": say(parameter.help),

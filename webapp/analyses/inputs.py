@@ -17,6 +17,8 @@ GONE = _("One of the texts has been deleted. Choose the texts again.")
 
 def record_inputs(project: Project, method: Method, chosen: Mapping[str, Sequence[int]]) -> list[RunInput]:
     """A questioned text is never its own evidence: ticked in another role too, it is left out of that one."""
+    for name in chosen.keys() - {role.name for role in method.roles}:
+        raise InputError(_("The method %(method)s takes no input “%(role)s”.", method=method.id, role=name))
     wanted = {pk for ids in chosen.values() for pk in ids}
     manuscripts = project.manuscripts.listed().filter(pk__in=wanted).prefetch_related("current__exclusions")
     if len(manuscripts) < len(wanted):

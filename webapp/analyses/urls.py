@@ -5,6 +5,7 @@ from webapp.analyses import views
 urlpatterns = [
     path("p/<int:pk>/runs/", views.runs, name="runs"),
     path("p/<int:pk>/runs/new/", views.new_run, name="run-new"),
+    path("p/<int:pk>/runs/compare/", views.compare, name="runs-compare"),
     path("r/<int:pk>/", views.run, name="run"),
     path("r/<int:pk>/record/", views.record, name="run-record"),
     path("r/<int:pk>/<int:section>/<int:number>/", views.shape, name="run-shape"),

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from nlp import methods
 from nlp.messages import InputError
 from nlp.results import Result, Spans, Verdict
-from webapp.analyses import services
+from webapp.analyses import records, services
 from webapp.analyses.forms import QUESTIONS, RunForm
 from webapp.analyses.links import RunLinks
 from webapp.analyses.models import Run
@@ -109,20 +109,27 @@ def _result(run: Run, result: Result, asked: str) -> dict[str, Any]:
 
 def record(request: Request, pk: int) -> HttpResponse:
     run = find(request.user, Run, pk)
-    parameters = {parameter.name: parameter for parameter in run.method.parameters} if run.method else {}
-    roles = {role.name: role.label for role in run.method.roles} if run.method else {}
-    settings = [
-        (parameters[name].label, parameters[name].choices.get(value, value)) if name in parameters else (name, value)
-        for name, value in run.parameters.items()
-    ]
-    context = {
-        "run": run,
-        "settings": [
-            (label, (_("No"), _("Yes"))[value] if isinstance(value, bool) else value) for label, value in settings
-        ],
-        "inputs": [(roles.get(each.role, each.role), each) for each in run.inputs.all()],
-    }
+    context = {"run": run, "settings": records.settings(run), "inputs": records.inputs(run)}
     return render(request, "analyses/record.html", context)
+
+
+class CompareForm(forms.Form):
+    run = IdsField(required=False)
+
+
+def compare(request: Request, pk: int) -> HttpResponse:
+    project = project_for(request.user, pk)
+    ids = cleaned(CompareForm(request.GET))["run"]
+    finished = [(run, run.result) for run in project.runs.filter(pk__in=ids[:3]).order_by("pk") if run.result]
+    if len(finished) != 2:
+        raise InputError(records.NOT_TWO)
+    (one, first), (other, second) = finished
+    context = {
+        "sides": [{"run": run, **_result(run, result, request.GET.get("section", ""))} for run, result in finished],
+        "differences": records.differences(one, other),
+        "is_same": first == second,
+    }
+    return render(request, "analyses/compare.html", {"project": project, "tab": "runs"} | context)
 
 
 def shape(request: Request, pk: int, section: int, number: int) -> HttpResponseBase:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 from uuid import UUID, uuid4
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from webapp.accounts.models import User
 from webapp.annotations import notices
@@ -63,3 +63,9 @@ def apply(
         for name, value in values.items():
             setattr(each, name, value)
     notices.tell_makers(user, annotations, _REASONS.get(action, Reason.CHANGE))
+
+
+def steps_for(user: User, annotation: Annotation) -> QuerySet[Change]:
+    """What was written in private stays so, even once the annotation is shared."""
+    steps = annotation.changes.select_related("actor")
+    return steps if annotation.created_by_id == user.pk else steps.exclude(pk__in=steps.filter(before__is_private=True))

@@ -15,7 +15,7 @@ from nlp.messages import InputError, _
 from webapp.accounts.models import User
 from webapp.annotations import history, notices
 from webapp.annotations.following import Carrier
-from webapp.annotations.models import Action, Annotation, Assignment, Change, Label, State
+from webapp.annotations.models import Action, Annotation, Assignment, Change, Comment, Label, State
 from webapp.projects.policy import Permission, permissions, require
 from webapp.texts import places
 from webapp.texts.models import Version
@@ -233,11 +233,13 @@ def restored_values(annotation: Annotation, before: Mapping[str, Any]) -> dict[s
 
 
 @transaction.atomic
-def reply(user: User, annotation: Annotation, text: str, request_id: UUID | None = None) -> None:
+def reply(user: User, annotation: Annotation, text: str, request_id: UUID | None = None) -> Comment:
     require(user, Permission.ANNOTATE, annotation.project)
     if not Annotation.objects.visible_to(user).filter(pk=annotation.pk).exists():
         raise Http404
     request_id = request_id or uuid4()
-    if annotation.comments.get_or_create(uuid=request_id, defaults={"text": text, "created_by": user})[1]:
+    comment, is_new = annotation.comments.get_or_create(uuid=request_id, defaults={"text": text, "created_by": user})
+    if is_new:
         history.log(user, [annotation], Action.REPLIED, request_id)
         notices.tell_thread(user, annotation, text)
+    return comment

@@ -1,5 +1,3 @@
-import unicodedata
-
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -11,7 +9,6 @@ from django.views.decorators.http import require_POST
 from nlp import works
 from nlp.authorship.atlas import catalogue, linking
 from nlp.authorship.atlas.store import Entry
-from nlp.text import normalise
 from webapp.analyses.inputs import as_work, record_input
 from webapp.forms import cleaned
 from webapp.projects.pages import render
@@ -19,6 +16,7 @@ from webapp.projects.policy import Permission, find, require
 from webapp.texts.authors import link_to_atlas
 from webapp.texts.models import Ascription, Author
 from webapp.views import Request
+from webapp.wording import folded
 
 
 class BrowseForm(forms.Form):
@@ -27,19 +25,9 @@ class BrowseForm(forms.Form):
     latest = forms.IntegerField(required=False)
 
 
-def _folded(text: str) -> str:
-    """Blind to case and to the dots and bars of transliteration."""
-    return "".join(
-        character
-        for character in unicodedata.normalize("NFD", text.lower())
-        if character.isascii() and character.isalnum()
-    )
-
-
 def _matches(entry: Entry, words: str) -> bool:
-    latin = _folded(" ".join([entry.id, entry.name_latin, *(work.title for work in entry.works)]))
-    arabic = normalise(entry.name_arabic)
-    return all(normalise(word) in arabic if normalise(word) else _folded(word) in latin for word in words.split())
+    names = folded(" ".join([entry.id, entry.name_latin, entry.name_arabic, *(work.title for work in entry.works)]))
+    return all(word in names for word in folded(words).split())
 
 
 def browse(request: Request) -> HttpResponse:

@@ -6,10 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import msgspec
-
 from nlp.messages import Message
-from nlp.results import Cell, Column, Place, Ranking, Result, Verdict, Word
+from nlp.results import Cell, Column, Place, Ranking, Result, Verdict, Word, as_plain
 from nlp.specs import Progress
 from nlp.tables import as_table, format_number
 
@@ -40,20 +38,7 @@ def progress_on_stderr() -> Iterator[Progress]:
 
 def print_json(lines: Iterable[Any]) -> None:
     for line in lines:
-        print(json.dumps(_plain(line), ensure_ascii=False))
-
-
-def _plain(value: Any) -> Any:
-    """Messages become English sentences."""
-    if isinstance(value, Message):
-        return str(value)
-    if isinstance(value, msgspec.Struct):
-        config = value.__struct_config__
-        tag = {config.tag_field: config.tag} if config.tag_field else {}
-        return _plain(tag | msgspec.structs.asdict(value))
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
+        print(json.dumps(as_plain(line), ensure_ascii=False))
 
 
 def print_result(result: Result) -> None:

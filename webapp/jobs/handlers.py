@@ -3,6 +3,11 @@
 HANDLERS = {
     "run": "webapp.analyses.work:perform",
     "training": "webapp.analyses.training:perform",
+    "abjad-table": "webapp.abjad.tables:perform",
+    "publication": "webapp.publications.freezing:perform",
     "upload": "webapp.texts.importing:perform",
     "example": "webapp.texts.example:perform",
+    "hadith-install": "webapp.hadith.installing:perform",
+    "hadith-collection": "webapp.hadith.sorting:perform",
+    "hadith-training": "webapp.hadith.training:perform",
 }

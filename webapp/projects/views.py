@@ -13,7 +13,7 @@ from webapp.projects.forms import InvitationForm, ProjectForm, RoleForm
 from webapp.projects.models import Invitation, Membership, Role
 from webapp.projects.pages import render
 from webapp.projects.policy import Permission, find, project_for, visible
-from webapp.views import Request, refusal
+from webapp.views import Request, refusal, site_url
 
 
 def home(request: Request) -> HttpResponse:
@@ -52,7 +52,7 @@ def members(request: Request, pk: int) -> HttpResponse:
     link = None
     if request.method == "POST":
         path = invitations.invite(request.user, project, **cleaned(InvitationForm(request.POST)))
-        link = request.build_absolute_uri(path)
+        link = site_url(request) + path
     context = {
         "project": project,
         "tab": "members",

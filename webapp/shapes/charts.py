@@ -110,7 +110,7 @@ def _series(shape: Series, link: Link) -> Spec:
             "y": value,
             "group": name,
             "about": f"{name}, {x}: {_value_text(value, shape.style)}",
-            "link": link(shape.places[index]) if shape.places else "",
+            "link": link((line.places or shape.places)[index]) if line.places or shape.places else "",
         }
         for name, line in zip(names, shape.lines, strict=True)
         for index, (x, value) in enumerate(zip(xs, line.values, strict=True))
@@ -120,20 +120,24 @@ def _series(shape: Series, link: Link) -> Spec:
         axis = {"tickMinStep": 1}
     value = number("y", shape.y_label, axis=axis, scale={"zero": shape.mark == "bar"})
     along = category("x") if is_named else number("x", shape.x_label, scale={"zero": False, "nice": False})
+    if not is_named and all(isinstance(x, int | float) and x % 1 == 0 for x in xs):
+        along["axis"] = {"tickMinStep": 1}
     if shape.mark == "bar" and is_named:
-        side_by_side = {"yOffset": category("group")} if len(names) > 1 else {}
-        layers = [layer(rows, "bar", {"y": along, "x": value, **side_by_side, **grouping(names, "")})]
-        size = {"width": WIDTH - 140, "height": len(xs) * (14 + 10 * len(names))}
+        side_by_side = {"yOffset": category("group")} if len(names) > 1 and not shape.stacked else {}
+        layers = [layer(rows, "bar", {"y": along, "x": value, **side_by_side, **grouping(names)})]
+        size = {"width": WIDTH - 140, "height": len(xs) * (14 + 10 * (len(names) if side_by_side else 1))}
     elif shape.mark == "bar":
         axes = {
             "x": along | {"scale": {"nice": False, "padding": WIDTH / len(xs) / 2 + 2}},
             "y": value,
-            **grouping(names, ""),
+            **grouping(names),
         }
         layers = [layer(rows, "bar", axes, width=min(40, max(1, WIDTH / len(xs) - 3)))]
         size = {"height": 150}
     else:
         axes = {"x": along, "y": value}
+        # Filled apart from the lines' colour, the dots add no legend of their own.
+        dots = {"fill": category("group", legend=None)} if len(names) > 1 else {}
         layers = [
             layer(
                 rows,
@@ -142,7 +146,7 @@ def _series(shape: Series, link: Link) -> Spec:
                 strokeWidth=1.8,
                 aria=False,
             ),
-            layer(rows, "circle", axes | grouping(names, ""), size=36 if len(xs) < 120 else 14, opacity=1),
+            layer(rows, "circle", axes | dots, size=36 if len(xs) < 120 else 14, opacity=1),
         ]
         size = {"height": 280}
     if shape.rule is not None:
@@ -252,6 +256,6 @@ def _spans(shape: Spans, link: Link) -> Spec:
     rows = list(drawn.values())
     layers = [
         layer([{"name": name, "from": 0, "to": 1} for name in names.values()], "bar", axes, color=RULE),
-        layer(rows, "bar", axes | grouping([row["group"] for row in rows], "")),
+        layer(rows, "bar", axes | grouping([row["group"] for row in rows])),
     ]
     return {"width": WIDTH - 60, "height": {"step": 30}, "layer": layers}

@@ -43,14 +43,11 @@ def tree(shape: Tree) -> Spec:
 
 
 def graph(shape: Graph) -> Spec:
-    import networkx
-
-    network = networkx.empty_graph(len(shape.nodes))
-    network.add_edges_from((edge.source, edge.target) for edge in shape.edges)
-    places = {
-        node: place.tolist()
-        for node, place in networkx.spring_layout(network, seed=0, iterations=150, method="force").items()
-    }
+    places = _in_layers(shape) if shape.layered else _by_springs(shape)
+    size: Spec = {"height": 520}
+    if shape.layered and places:
+        xs, ys = zip(*places.values(), strict=True)
+        size = {"width": max(WIDTH // 2, (max(xs) - min(xs)) * 165 + 60), "height": (max(ys) - min(ys)) * 62 + 60}
     lines = [
         dict(zip(("x", "y", "x2", "y2"), (*places[edge.source], *places[edge.target]), strict=True), weight=edge.weight)
         for edge in shape.edges
@@ -61,7 +58,38 @@ def graph(shape: Graph) -> Spec:
         layer(lines, "rule", axes | {"x2": {"field": "x2"}, "y2": {"field": "y2"}} | thickness, color=PALE),
         *_nodes([_node(node, *places[index]) for index, node in enumerate(shape.nodes)], axes, dy=-14),
     ]
-    return {"height": 520, "layer": layers}
+    return {**size, "layer": layers}
+
+
+def _by_springs(shape: Graph) -> dict[int, list[float]]:
+    import networkx
+
+    network = networkx.empty_graph(len(shape.nodes))
+    network.add_edges_from((edge.source, edge.target) for edge in shape.edges)
+    places = networkx.spring_layout(network, seed=0, iterations=150, method="force")
+    return {node: place.tolist() for node, place in places.items()}
+
+
+def _in_layers(shape: Graph) -> dict[int, list[float]]:
+    """Each node lies below its sources, and as near to beneath them as its neighbours allow."""
+    import networkx
+
+    network = networkx.empty_graph(len(shape.nodes), networkx.DiGraph)
+    network.add_edges_from((edge.source, edge.target) for edge in shape.edges)
+    # Two people of one name can close a circle, whose nodes then share a layer.
+    acyclic = networkx.condensation(network)
+    places: dict[int, list[float]] = {}
+    for depth, generation in enumerate(networkx.topological_generations(acyclic)):
+        wanted = {}
+        for node in (node for part in generation for node in acyclic.nodes[part]["members"]):
+            above = [places[source][0] for source in network.predecessors(node) if source in places]
+            wanted[node] = sum(above) / len(above) if above else 0.0
+        order, xs = sorted(wanted, key=lambda node: (wanted[node], node)), [float("-inf")]
+        for node in order:
+            xs.append(max(wanted[node], xs[-1] + 1))
+        shift = (sum(xs[1:]) - sum(wanted.values())) / len(order)
+        places |= {node: [x - shift, -depth] for node, x in zip(order, xs[1:], strict=True)}
+    return places
 
 
 def _node(node: Node, x: float, y: float, *, with_group: bool = False) -> Spec:

@@ -44,9 +44,8 @@ def _drawn(spec: str) -> str:
     return str(etree.tostring(root, encoding="unicode"))
 
 
-def picture(spec: Spec, extension: str) -> bytes:
-    drawn = str(svg(spec))
+def converted(drawn: str, extension: str, scale: int = 3) -> bytes:
+    """Three times the screen's size is about 300 dots an inch in print."""
     if extension == "svg":
         return drawn.encode()
-    # Three times the screen's size is about 300 dots an inch in print.
-    return bytes(_converter().svg_to_png(drawn, scale=3) if extension == "png" else _converter().svg_to_pdf(drawn))
+    return bytes(_converter().svg_to_png(drawn, scale=scale) if extension == "png" else _converter().svg_to_pdf(drawn))

@@ -67,10 +67,10 @@ def layer(rows: list[Spec], mark: str, encoding: Spec, **properties: Any) -> Spe
     return {"data": {"values": rows}, "mark": {"type": mark, "aria": is_described, **properties}, "encoding": encoding}
 
 
-def grouping(groups: list[str], second_channel: str) -> Spec:
-    """Colour and a second channel, with a legend while there are few enough groups to tell apart."""
+def grouping(groups: list[str], *other_channels: str) -> Spec:
+    """Colour and other channels, with a legend while there are few enough groups to tell apart."""
     count = len(set(groups))
     if count < 2:
         return {}
     legend = {"columns": 3} if count <= 2 * len(COLOURS) else None
-    return {channel: category("group", legend=legend) for channel in ("color", second_channel) if channel}
+    return {channel: category("group", legend=legend) for channel in ("color", *other_channels)}

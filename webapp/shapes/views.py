@@ -86,7 +86,8 @@ def respond(request: HttpRequest, shape: AnyShape, links: Links, name: str) -> H
         raise Http404
     if part == "chart":
         return HttpResponse(drawing.svg(charts.chart(shape, links.place)))
-    return download(drawing.picture(charts.chart(shape, _no_link), part), f"{name}.{part}", drawing.CONTENT_TYPES[part])
+    drawn = drawing.svg(charts.chart(shape, _no_link))
+    return download(drawing.converted(drawn, part), f"{name}.{part}", drawing.CONTENT_TYPES[part])
 
 
 def _no_link(place: Place) -> str:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
-from django.db.models import Q, QuerySet
+from django.db import connection, transaction
+from django.db.models import F, Q, QuerySet
 from numpy.typing import NDArray
 
 from nlp.messages import _
@@ -71,13 +72,17 @@ def page_of_hits(query: Query, scope: QuerySet[Manuscript], after: str, size: in
 def _blocks_with_hits(
     query: Query, scope: QuerySet[Manuscript], since: tuple[int, int], batch: int
 ) -> Iterator[_BlockHits]:
-    candidates = Block.objects.filter(is_current=True, manuscript__in=scope.values("pk"))
+    # Left to itself, Postgres walks the blocks in order and unpacks each one's terms, hoping to fill the batch soon;
+    # for a rare word that reads them all. With nothing to walk by and no scan allowed, it asks the index.
+    candidates = Block.objects.alias(owner=F("manuscript") + 0).filter(is_current=True, owner__in=scope.values("pk"))
     for terms in query.terms():
         candidates = candidates.filter(terms__overlap=terms)
     columns = ("pk", "manuscript", "number", "words", "letters", "hamzas")
     while True:
-        later = Q(manuscript__gte=since[0]) & ~Q(manuscript=since[0], number__lt=since[1])
-        rows = fetch_binary(candidates.filter(later).order_by("manuscript", "number").values_list(*columns)[:batch])
+        later = candidates.filter(Q(owner__gt=since[0]) | Q(owner=since[0], number__gte=since[1]))
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET LOCAL enable_seqscan = off")
+            rows = fetch_binary(later.order_by("owner", "number").values_list(*columns)[:batch])
         # One array for the whole batch, with a word that matches nothing between the blocks.
         flags = np.frombuffer(b"\0".join(row[5] for row in rows), bool)
         firsts, lasts = query.find(b"_ ".join(row[4] for row in rows), flags)

@@ -18,7 +18,7 @@ from webapp.projects.pages import render
 from webapp.projects.policy import Permission, project_for
 from webapp.shapes import sheets
 from webapp.texts import places
-from webapp.views import Request, download
+from webapp.views import Request, download, site_url
 from webapp.wording import say
 
 PAGE_SIZE = 50
@@ -59,12 +59,12 @@ def export(request: Request, pk: int, extension: str) -> HttpResponseBase:
     if form.cleaned_data["show"] != "private":
         # A file is made to be passed on, so private notes go into it only when they are asked for.
         chosen = chosen.filter(is_private=False)
-    name, site = str(form.cleaned_data["text"] or project)[:100], request.build_absolute_uri("/").rstrip("/")
+    name, site = str(form.cleaned_data["text"] or project)[:100], site_url(request)
     if extension in sheets.EXTENSIONS:
         return sheets.sheet_response(table.rows(chosen, site), name, extension)
     if extension == "jsonld":
         return download(
-            w3c.export(chosen, name, site, request.build_absolute_uri()), f"{name}.jsonld", w3c.CONTENT_TYPE
+            w3c.export(chosen, name, site, site + request.get_full_path()), f"{name}.jsonld", w3c.CONTENT_TYPE
         )
     if extension != "xml":
         raise Http404

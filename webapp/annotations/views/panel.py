@@ -9,7 +9,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from webapp.accounts.models import User
-from webapp.annotations import review, services
+from webapp.annotations import history, review, services
 from webapp.annotations.forms import ChangeForm, NewForm, RangeForm
 from webapp.annotations.labels import scheme
 from webapp.annotations.models import Annotation, Comment, State
@@ -97,16 +97,9 @@ def _panel(request: Request, pk: int, extra: dict[str, Any] | None = None, statu
     annotation = annotation_for(request.user, pk)
     labels = scheme(annotation.project)
     names = {label.pk: label.name for label in labels}
-    is_mine = annotation.created_by_id == request.user.pk
     steps = [
-        # What was written in private stays so, even once the annotation is shared.
-        (
-            step,
-            step.before
-            and (is_mine or not step.before["is_private"])
-            and step.before | {"label": names.get(step.before["label_id"], "")},
-        )
-        for step in annotation.changes.select_related("actor").order_by("-pk")[:100]
+        (step, step.before and step.before | {"label": names.get(step.before["label_id"], "")})
+        for step in history.steps_for(request.user, annotation).order_by("-pk")[:100]
     ]
     context = {
         "project": annotation.project,
@@ -115,7 +108,7 @@ def _panel(request: Request, pk: int, extra: dict[str, Any] | None = None, statu
         "labels": labels,
         "comments": list(annotation.comments.select_related("created_by")),
         "steps": steps,
-        "is_mine": is_mine,
+        "is_mine": annotation.created_by_id == request.user.pk,
         "may_edit": services.may_edit(request.user, annotation, permissions(request.user, annotation.project)),
     }
     response = render(request, "annotations/panel.html", context | (extra or {}))

@@ -17,7 +17,7 @@ from webapp.texts import places, search
 from webapp.texts.forms import SearchForm
 from webapp.texts.models import Manuscript
 from webapp.texts.views.reader import about
-from webapp.views import Request
+from webapp.views import Request, site_url
 
 PAGE_SIZE = 50
 
@@ -77,7 +77,7 @@ def _rows(request: Request, hits: Iterator[search.Hit]) -> Iterator[sheets.Row]:
         _("End"),
         _("Link"),
     ]
-    site = request.build_absolute_uri("/").rstrip("/")
+    site = site_url(request)
     for hit in hits:
         text, page = hit.manuscript, hit.page
         where = (page.volume, page.number) if page else ("", "")

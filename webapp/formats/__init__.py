@@ -1,0 +1,1 @@
+"""Where the site departs from Django's formats for a language."""

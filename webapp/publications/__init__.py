@@ -1,0 +1,1 @@
+"""Public, citable pages. A publication is a copy, and holds nothing that leads back into its project."""
