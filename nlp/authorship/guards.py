@@ -7,6 +7,7 @@ import numpy as np
 
 from nlp.authorship.overlap import SAME_TEXT, Index, Indices, passages
 from nlp.messages import Message, _, ngettext
+from nlp.results import Verdict
 from nlp.reuse.quran import quoted
 from nlp.specs import Progress
 from nlp.text import Tokens
@@ -73,6 +74,11 @@ def part(progress: Progress, start: float, end: float) -> Progress:
     return lambda stage, done: progress(stage, start + (end - start) * done)
 
 
+def nothing_left(work: Work, notes: list[Message]) -> Verdict:
+    sentence = _("Cannot tell who wrote %(title)s: too little is left to compare.", title=work.title)
+    return Verdict(sentence=sentence, trust=_("The notes say what was set aside, and why."), notes=notes)
+
+
 def listing(names: Sequence[str]) -> str | Message:
     shown = "; ".join(names[:_NAMED])
     if len(names) <= _NAMED:
@@ -93,15 +99,18 @@ def _check(work: Work, known: Sequence[Work], index: Index) -> Questioned:
     positions, sources = index.matches(tokens)
     shared = np.bincount(sources, minlength=len(known))
     same = shared >= SAME_TEXT * np.minimum(index.sizes, len(tokens)).clip(min=1)
+    positions, sources = positions[~same[sources]], sources[~same[sources]]
+    masked = passages(positions, len(tokens))
+    if 2 * masked.sum() > len(tokens):
+        # A patchwork is better judged whole and without its sources than by the scraps between them.
+        same[sources[masked[positions]]], masked[:] = True, False
     if same.any():
         notes.append(
             _(
-                "Left out of the comparison, being largely the same text as this one: %(works)s.",
+                "Left out of the comparison, since this text is largely the same: %(works)s.",
                 works=listing([_describe(known[number]) for number in np.flatnonzero(same).tolist()]),
             )
         )
-    positions, sources = positions[~same[sources]], sources[~same[sources]]
-    masked = passages(positions, len(tokens))
     if masked.any():
         shared = np.bincount(sources[masked[positions]])
         main = [number for number in np.argsort(-shared, kind="stable") if shared[number] * 10 >= shared.max()]

@@ -11,7 +11,7 @@ from nlp.authorship.atlas.calibration import Floats
 from nlp.authorship.atlas.comparison import Group, Measurement
 from nlp.authorship.atlas.evidence import Side, evidence
 from nlp.authorship.atlas.panel import Panel
-from nlp.authorship.guards import FEWEST_WORDS, Questioned, part
+from nlp.authorship.guards import FEWEST_WORDS, Questioned, nothing_left, part
 from nlp.authorship.parameters import among
 from nlp.authorship.self_test import SelfTest, can_be_tested, self_test
 from nlp.messages import Message, _
@@ -41,21 +41,27 @@ class Judge:
     eligible: dict[Group, NDArray[np.bool_]]
     absent: float
 
-    def ranking(self, measured: Measurement, groups: list[Group]) -> tuple[list[Candidate], float]:
+    def ranking(self, measured: Measurement) -> tuple[list[Candidate], float]:
         """The likeliest candidates, best first, and the probability of none of them all."""
-        members = [np.flatnonzero(measured.standings[g].present & self.eligible[g]) for g in groups]
-        if not any(map(len, members)) or not len(measured.tokens):
-            return [], 1.0
-        signals = [measured.signals(group)[numbers] for group, numbers in zip(groups, members, strict=True)]
-        parts = [self._evidence(measured, *held) for held in zip(groups, members, signals, strict=True)]
-        probabilities = calibration.posterior(np.concatenate(parts), self.absent)
-        places = [
-            (group, number) for group, numbers in zip(groups, members, strict=True) for number in numbers.tolist()
-        ]
-        likeness = np.concatenate(signals)[:, 0]
+        judged = self.can_judge(measured)
+        places: list[tuple[Group, int]] = []
+        likeness, weighed = [], []
+        for group, eligible in self.eligible.items():
+            numbers = np.flatnonzero(eligible & (measured.standings[group].present if judged else ~group.hidden))
+            places += [(group, number) for number in numbers.tolist()]
+            signals = measured.signals(group)[numbers] if judged else np.zeros((len(numbers), 1), np.float32)
+            likeness += signals[:, 0].tolist()
+            weighed.append(self._evidence(measured, group, numbers, signals) if judged else np.zeros(len(numbers)))
+        probabilities = calibration.posterior(np.concatenate(weighed), self.absent)
         best = np.argsort(-probabilities, kind="stable")[:MOST_RANKED].tolist()
-        ranked = [Candidate(*places[at], float(likeness[at]), float(probabilities[at])) for at in best]
-        return ranked, 1 - float(probabilities.sum())
+        return [Candidate(*places[at], likeness[at], float(probabilities[at])) for at in best], 1 - float(
+            probabilities.sum()
+        )
+
+    def can_judge(self, measured: Measurement) -> bool:
+        """If not, every candidate keeps the probability that he had beforehand."""
+        remaining = (eligible & measured.standings[group].present for group, eligible in self.eligible.items())
+        return len(measured.tokens) >= FEWEST_WORDS and any(flags.any() for flags in remaining)
 
     def _evidence(self, measured: Measurement, group: Group, numbers: NDArray[np.intp], signals: NDArray) -> Floats:
         networks = calibration.built_in()
@@ -63,7 +69,8 @@ class Judge:
         if group is not self.panel.project or not self.wording or len(numbers) < 2:
             return by_style
         answers, cosines = self.wording.scores(measured.tokens, measured.standings[group].left_out)
-        added = networks.wording(wording.signals(answers[numbers], cosines[numbers], by_style, signals))
+        weight = np.exp(networks.wording(wording.signals(answers[numbers], cosines[numbers], signals)))
+        added = answers[numbers] * weight * (weight >= wording.LEAST_WEIGHT)
         # Wording knows no outsiders, so it moves probability between the candidates and never adds to their sum.
         return by_style + added - np.logaddexp.reduce(by_style + added) + np.logaddexp.reduce(by_style)
 
@@ -88,7 +95,7 @@ def attribute(request: Request) -> Result:
     if panel.project and len(panel.authors) > 1:
         request.progress(_("Learning what tells your authors apart"), 0.5)
         own = wording.Wording(panel.guarded.known, panel.project.shelf.owners)
-    judge = Judge(panel, own, eligible, settings["absent"])
+    judge = Judge(panel, own, eligible, settings["absent"] or _absent(source, len(panel.authors)))
     test = _self_test(judge, part(request.progress, 0.55, 0.75)) if request.explain and known else None
 
     sections = []
@@ -100,6 +107,11 @@ def attribute(request: Request) -> Result:
     return Result(sections + ([test.section] if test else []), panel.models())
 
 
+def _absent(source: str, authors: int) -> float:
+    """Someone else counts as one more candidate. The atlas's authors were not chosen with this text in mind."""
+    return min(max(1 / (authors + 1), 0.05), 0.25) if source == "project" else 0.2
+
+
 def _self_test(judge: Judge, progress: Progress) -> SelfTest:
     """Against the same candidates as the questioned texts, the atlas's too."""
     panel = judge.panel
@@ -107,8 +119,8 @@ def _self_test(judge: Judge, progress: Progress) -> SelfTest:
     tested, pairs = can_be_tested(names, panel.guarded.families), []
     for done, (work, measured) in enumerate(zip(tested, panel.left_out_in_turn(tested), strict=True)):
         progress(_("Testing the method on your secure works"), done / len(tested))
-        ranked, _none = judge.ranking(measured, list(judge.eligible))
-        if ranked and len(measured.tokens) >= FEWEST_WORDS:
+        if judge.can_judge(measured):
+            ranked, _none = judge.ranking(measured)
             pairs.append((names[work], str(judge.rank(ranked[0]).label)))
     return self_test(pairs, panel.guarded.notes)
 
@@ -117,7 +129,8 @@ def _shapes(
     judge: Judge, work: Work, checked: Questioned, measured: Measurement, test: SelfTest | None, request: Request
 ) -> Iterator[AnyShape]:
     panel = judge.panel
-    ranked, none = judge.ranking(measured, list(judge.eligible)) if not checked.too_short else ([], 1.0)
+    ranked, none = judge.ranking(measured)
+    judged = judge.can_judge(measured)
     if panel.strangers in judge.eligible:
         ranked = ranked[:MOST_RANKED_FROM_ATLAS]
     ranks = [judge.rank(candidate) for candidate in ranked]
@@ -127,9 +140,11 @@ def _shapes(
     trust = _(
         "The probabilities allow for the text's length, and for a chance of %(percent)s%% beforehand that the author "
         "is none of the candidates. They weigh style alone, and not what you know from other sources.",
-        percent=round(100 * judge.absent, 1),
+        percent=calibration.percent(judge.absent),
     )
-    yield _verdict(work, ranks, none, _("%(test)s %(rest)s", test=test.trust, rest=trust) if test else trust, notes)
+    if test:
+        trust = _("%(test)s %(rest)s", test=test.trust, rest=trust)
+    yield _verdict(work, ranks, none, trust, notes) if judged else nothing_left(work, notes)
     caption = _(
         "The probability that it is none of the candidates is %(percent)s%%. Likeness is in standard deviations "
         "above an unrelated author's.",
@@ -137,11 +152,11 @@ def _shapes(
     )
     yield Ranking(
         title=_("The candidates, likeliest first"),
-        caption=caption if ranks else "",
+        caption=caption,
         score_label=_("Likeness"),
         entries=ranks,
     )
-    if request.explain and ranked:
+    if request.explain and judged:
         weights = panel.comparison.space.weights
         sides = [Side.author(r.label, measured, c.group, c.number) for r, c in zip(ranks, ranked[:2], strict=False)]
         first, second = [*sides, Side.anyone(weights)][:2]
@@ -151,9 +166,6 @@ def _shapes(
 
 
 def _verdict(work: Work, ranks: list[Rank], none: float, trust: Message, notes: list[Message]) -> Verdict:
-    if not ranks:
-        sentence = _("Cannot tell who wrote %(title)s: nothing is left to compare.", title=work.title)
-        return Verdict(sentence=sentence, trust=_("The notes say what was set aside, and why."), notes=notes)
     best, chance = ranks[0], ranks[0].probability or 0
     values: dict[str, str | int | Message] = {"title": work.title, "author": best.label}
     if none >= NAMED:

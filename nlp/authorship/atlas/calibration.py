@@ -41,9 +41,11 @@ class Calibration:
     attribution: Network
     """The logarithm of how much likelier the text is from this author than from someone else."""
     wording: Network
-    """What the candidates' own wording adds to that, in choosing between them."""
+    """The logarithm of the weight that the candidates' own wording gets in choosing between them."""
     verification: Network
     """The log-odds that the author wrote the text and not someone else of his time."""
+    kindred: Network
+    """The same against someone who writes this very kind of book, which is the harder test."""
     digest: str = ""
 
     def save(self, path: Path) -> None:
@@ -55,11 +57,11 @@ class Calibration:
 @cache
 def built_in() -> Calibration:
     contents = files.read(PATH, "calibration")
-    attribution, wording, verification = (
+    attribution, wording, verification, kindred = (
         Network(*(contents.arrays[f"{network.name}.{part.name}"] for part in fields(Network)))
         for network in fields(Calibration)[:-1]
     )
-    return Calibration(attribution, wording, verification, contents.digest)
+    return Calibration(attribution, wording, verification, kindred, contents.digest)
 
 
 def shares(logarithms: Floats) -> Floats:

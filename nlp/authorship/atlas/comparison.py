@@ -15,8 +15,11 @@ from nlp.text import Tokens
 
 FEWEST_IMPOSTORS = 100
 NEIGHBOURS = 10
-SIGNALS = 12
+CLOSEST, COMPANY = 2, 7
+"""The signals for the closest impostors' likeness, and for how far an author writes the text's kind of book."""
 _BATCH = 160
+_ERA_SCALE = 26
+"""Brings a questioned text's era to the spread that known works have."""
 
 Flags = NDArray[np.bool_]
 
@@ -65,6 +68,8 @@ class Standing:
     left_out: frozenset[int]
     profiles: Profiles
     likeness: Vectors
+    raw_likeness: Vectors
+    """With nothing discounted."""
 
     @property
     def present(self) -> Flags:
@@ -79,6 +84,8 @@ class Measurement:
     restoring: tuple[Indices, Vectors]
     landmarks: Vectors
     """The text's likeness to each reference author, in standard deviations."""
+    era: float
+    """How late the text sounds, on the scale of `Space.era` for known works."""
 
     @cached_property
     def impostors(self) -> Vectors:
@@ -98,7 +105,7 @@ class Measurement:
         """A row for each author. Beside his likeness it tells how much of that the text's kind explains.
 
         A text of law is like every jurist. So the row has the level of the closest impostors, and how far the
-        author keeps the same company among the landmarks as the text does.
+        author keeps the same company among the landmarks, and sounds as early or late, as the text does.
         """
         standing = self.standings[group]
         profiles, impostors = standing.profiles, self.deviations(self.impostors)
@@ -107,8 +114,14 @@ class Measurement:
         spread, company = company.std(axis=1), _standardised(company)
         his = np.argpartition(-company, NEIGHBOURS, axis=1)[:, :NEIGHBOURS]
         its = np.argpartition(-self.landmarks, NEIGHBOURS)[:NEIGHBOURS]
+        # The shares add up to less, the more an author's works agree.
+        total = group.shelf.by_author(profiles.shares)
+        eras = group.shelf.by_author(profiles.shares * (group.shelf.to_reference @ group.shelf.space.era)) / (
+            total + 1e-9
+        )
         columns = (
             self.deviations(standing.likeness),
+            (standing.raw_likeness - standing.likeness) / self.impostors.std().clip(min=1e-9),
             impostors[: max(round(len(impostors) / 60), 1)].mean(),
             impostors[: max(len(impostors) // 10, 1)].mean(),
             np.log(self.impostors.std() / np.linalg.norm(self.vector) + 1e-9),
@@ -117,6 +130,9 @@ class Measurement:
             company @ self.landmarks / len(self.landmarks),
             company[:, its].mean(axis=1),
             self.landmarks[his].mean(axis=1),
+            np.log(total + 1e-9),
+            eras - self.era,
+            (eras - self.era) ** 2,
             np.log(max(len(self.tokens), 1)),
             np.log(profiles.words.clip(min=1)),
             np.log(profiles.works.clip(min=1)),
@@ -163,7 +179,10 @@ class Comparison:
             touched = left_out or len(restoring[0])
             profiles = group.shelf.profiles(group.counting(left_out), restoring) if touched else group.profiles
             likeness = group.shelf.likeness(products[group.shelf], to_reference, profiles, restoring)
-            standings[group] = Standing(group, left_out, profiles, likeness)
+            standings[group] = Standing(
+                group, left_out, profiles, likeness, group.shelf.by_author(profiles.shares * products[group.shelf])
+            )
         landmarks = to_reference @ space.to_landmarks
         landmarks[np.isin(space.landmarks[0], home.owners[list(at_home)])] = landmarks.mean()
-        return Measurement(tokens, vector, standings, restoring, _standardised(landmarks))
+        era = np.delete(to_reference * space.era, restoring[0]).sum() / (_ERA_SCALE * landmarks.std() + 1e-9)
+        return Measurement(tokens, vector, standings, restoring, _standardised(landmarks), float(era))

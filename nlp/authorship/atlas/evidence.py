@@ -61,7 +61,7 @@ def evidence(work: Work, measured: Measurement, weights: Weights, favoured: Side
         columns=[Column(_("Word")), Column(work.title), Column(favoured.label), Column(other.label)],
         rows=rows,
     )
-    by_word = sum(np.append(pull / counts.clip(min=1), 0)[row] for row in numbers)
+    by_word = np.append(pull / counts.clip(min=1), 0).astype(np.float32)[numbers].sum(axis=0)
     passages = Table(
         title=_("The passages that speak most for %(author)s", author=favoured.label),
         caption=_("Read them: a passage that is only a quotation or a list of names is weak evidence."),
@@ -73,7 +73,8 @@ def evidence(work: Work, measured: Measurement, weights: Weights, favoured: Side
 
 def _best_passages(by_word: Vectors) -> Sequence[tuple[int, int]]:
     size = min(PASSAGE_WORDS, len(by_word))
-    sums, found = np.convolve(by_word, np.ones(size), "valid"), []
+    sums = np.convolve(by_word, np.ones(size), "valid")
+    found: list[tuple[int, int]] = []
     while len(found) < TELLING_PASSAGES and sums.max() > 0:
         first = int(sums.argmax())
         found.append((first, first + size))

@@ -20,14 +20,19 @@ RIDGE = 0.13
 """How much of a work's own variation is taken for chance. A work's product with itself is about 1."""
 HALF_WEIGHT = 2000
 """A work of this many words counts half as much in its author's profile as a very long one."""
+_ERA_RIDGE = 0.3
 
 
 def discount(products: Vectors, owners: Indices) -> Vectors:
     """The matrix M for which `a·b - r(a) M r(b)` is the discounted product, r being the products with these works."""
-    same = owners[:, None] == owners
-    within = (np.eye(len(owners)) - same / same.sum(axis=1)).astype(np.float32)
-    inverse = np.linalg.inv(within @ products @ within + np.float32(RIDGE) * np.eye(len(owners), dtype=np.float32))
-    return within @ inverse
+    # Helmert's contrasts: each of an author's works but the first, against the mean of those before it.
+    places = np.arange(len(owners))
+    earlier = (owners[:, None] == owners) & (places[:, None] < places)
+    counts = earlier.sum(axis=0)
+    later = counts > 0
+    within = ((earlier - np.diag(counts))[:, later] / np.sqrt(counts * (counts + 1))[later]).astype(np.float32)
+    covariance = within.T @ products @ within + np.float32(RIDGE) * np.eye(within.shape[1], dtype=np.float32)
+    return within @ np.linalg.inv(covariance) @ within.T
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +77,14 @@ class Space:
         """Turns a text's products with the reference works into its discounted products with the landmarks."""
         products, shares = self.home_shelf.to_reference[self.home.reference], self.landmarks[1]
         return shares - self.matrix @ (products @ shares)
+
+    @cached_property
+    def era(self) -> Vectors:
+        """Turns a text's products with the reference works into how late it sounds, by ridge regression on dates."""
+        home = self.home
+        years = np.array([home.entries[owner].died for owner in home.owners[home.reference]], np.float32)
+        products = self.home_shelf.to_reference[home.reference] + _ERA_RIDGE * np.eye(len(years), dtype=np.float32)
+        return np.linalg.solve(products, (years - years.mean()) / years.std())
 
     def restoring(self, left_out: Collection[int]) -> tuple[Indices, Vectors]:
         """The reference works among these of the home atlas, and the matrix that undoes their part in `matrix`."""
@@ -128,8 +141,8 @@ class Shelf:
     def profiles(self, counting: Vectors | None = None, restoring: tuple[Indices, Vectors] | None = None) -> Profiles:
         """`counting` says how far each work counts: 0 when it is left out, a half for each of two editions."""
         words = self.coded.words.astype(np.float32)
-        counting = (words > 0) * (np.float32(1) if counting is None else counting)
-        shares = counting * words / (words + HALF_WEIGHT)
+        counting = np.where(words > 0, 1 if counting is None else counting, 0).astype(np.float32)
+        shares: Vectors = counting * words / (words + np.float32(HALF_WEIGHT))
         ones, others, products = self._siblings
         squares = np.bincount(self.owners[ones], shares[ones] * shares[others] * products)
         if restoring:

@@ -25,9 +25,12 @@ AMONG = Parameter(
 ABSENT = Parameter(
     "absent",
     _("Chance that the author is no candidate"),
-    0.15,
-    _("What you would have said before seeing the result, from 0 to 1. Raise it if the candidates are a guess."),
-    bounds=(0.001, 0.99),
+    0.0,
+    _(
+        "What you would have said before seeing the result, as a share of 1. Raise it if the candidates are a guess. "
+        "At 0 it is chosen for you: from 0.25 for a few authors of your own to 0.05 for many, and 0.2 with the atlas."
+    ),
+    bounds=(0, 0.99),
 )
 
 ATTRIBUTION = Method(

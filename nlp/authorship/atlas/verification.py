@@ -5,14 +5,15 @@ once, with no random rounds, and in giving a fitted probability in place of the 
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-import numpy as np
+from msgspec.structs import replace
 
 from nlp.authorship.atlas import calibration
-from nlp.authorship.atlas.comparison import Group, Measurement
+from nlp.authorship.atlas.comparison import CLOSEST, Group, Measurement
 from nlp.authorship.atlas.evidence import Side, evidence
 from nlp.authorship.atlas.panel import Panel
-from nlp.authorship.guards import FEWEST_WORDS, part
+from nlp.authorship.guards import FEWEST_WORDS, nothing_left, part
 from nlp.authorship.self_test import can_be_tested
 from nlp.messages import Message, _, ngettext
 from nlp.results import AnyShape, Column, Matrix, Rank, Ranking, Result, Section, Table, Verdict
@@ -20,9 +21,11 @@ from nlp.specs import Progress, Request
 from nlp.works import Work
 
 SAME = 0.85
-DIFFERENT = 0.12
+DIFFERENT = 0.18
 """The probabilities from which, and up to which, a verdict is given."""
-FIRM = 0.95
+SAME_AMONG_KINDRED = 0.65
+"""A disputed text is usually of a kind that the author did write, so its kind alone must not decide."""
+FIRM = 0.93
 IMPOSTORS_SHOWN = 12
 
 ANSWERS = {"same": _("Same author"), "undecided": _("Undecided"), "different": _("Different author")}
@@ -47,55 +50,72 @@ def verify(request: Request) -> Result:
     ):
         request.progress(_("Comparing the texts"), 0.8 + 0.2 * done / len(questioned))
         notes = [*checked.notes, *panel.missing(measured), *panel.notes(measured)]
-        chance = _probability(measured, panel.project)
-        shapes: list[AnyShape] = [_verdict(work, panel.authors[0].name, chance, trust, notes)]
-        if request.explain and chance is not None:
-            shapes += _evidence(panel, panel.project, work, measured, chance)
+        odds = Odds.of(measured, panel.project)
+        shapes: list[AnyShape] = [_verdict(work, panel.authors[0].name, odds, trust, notes)]
+        if request.explain and odds:
+            shapes += _evidence(panel, panel.project, work, measured, odds.probability)
         sections.append(Section(shapes, work.title, work.id))
     return Result(sections + [section for section, _sentence in tests], panel.models())
 
 
-def _probability(measured: Measurement, author: Group) -> float | None:
-    if len(measured.tokens) < FEWEST_WORDS or measured.standings[author].profiles.words[0] < FEWEST_WORDS:
-        return None
-    return float(calibration.probability(calibration.built_in().verification(measured.signals(author)))[0])
+@dataclass(frozen=True)
+class Odds:
+    probability: float
+    """Against another author of his time."""
+    among_kindred: float
+    """Against an author who writes this very kind of book."""
+    ahead: bool
+    """Whether the text is more like him than like the closest impostors."""
+
+    @classmethod
+    def of(cls, measured: Measurement, author: Group) -> "Odds | None":
+        if len(measured.tokens) < FEWEST_WORDS or measured.standings[author].profiles.words[0] < FEWEST_WORDS:
+            return None
+        signals, networks = measured.signals(author), calibration.built_in()
+        plain, hard = (calibration.probability(n(signals)).item() for n in (networks.verification, networks.kindred))
+        return cls(plain, min(plain, hard), bool(signals[0, 0] > signals[0, CLOSEST]))
+
+    @property
+    def answer(self) -> str:
+        if self.probability >= SAME and self.among_kindred >= SAME_AMONG_KINDRED and self.ahead:
+            return "same"
+        return "different" if self.probability <= DIFFERENT else "undecided"
 
 
-def _answer(chance: float | None) -> str:
-    return "undecided" if chance is None or DIFFERENT < chance < SAME else "same" if chance >= SAME else "different"
-
-
-def _verdict(work: Work, author: str, chance: float | None, trust: Message, notes: list[Message]) -> Verdict:
-    if chance is None:
-        return Verdict(
-            sentence=_(
-                "Cannot tell whether %(author)s wrote %(title)s: too little is left to compare.",
-                author=author,
-                title=work.title,
-            ),
-            trust=_("The notes say what was set aside, and why."),
-            answer="undecided",
-            probability=0.5,
-            notes=notes,
+def _verdict(work: Work, author: str, odds: Odds | None, trust: Message, notes: list[Message]) -> Verdict:
+    if not odds:
+        return replace(nothing_left(work, notes), answer="undecided", probability=0.5)
+    values: dict[str, str | int] = {
+        "author": author,
+        "title": work.title,
+        "percent": calibration.percent(odds.probability),
+        "kindred": calibration.percent(odds.among_kindred),
+    }
+    if odds.answer == "same":
+        sentence = _(
+            "%(title)s is in the style of %(author)s. The probability that he wrote it is %(percent)s%% against "
+            "others of his time, and %(kindred)s%% against writers of the same kind of book.",
+            **values,
         )
-    values: dict[str, str | int] = {"author": author, "title": work.title, "percent": calibration.percent(chance)}
-    answer = _answer(chance)
-    sentence = {
-        "same": _(
-            "%(title)s is in the style of %(author)s. The probability that he wrote it is %(percent)s%%.", **values
-        ),
-        "different": _(
+    elif odds.answer == "different":
+        sentence = _(
             "%(title)s is not in the style of %(author)s. The probability that he wrote it is %(percent)s%%.", **values
-        ),
-        "undecided": _("Cannot tell whether %(author)s wrote %(title)s. The probability is %(percent)s%%.", **values),
-    }[answer]
-    firm = max(chance, 1 - chance) >= FIRM
+        )
+    elif odds.probability >= SAME:
+        sentence = _(
+            "Cannot tell whether %(author)s wrote %(title)s. It fits him better than others of his time "
+            "(%(percent)s%%), but not clearly better than writers of the same kind of book.",
+            **values,
+        )
+    else:
+        sentence = _("Cannot tell whether %(author)s wrote %(title)s. The probability is %(percent)s%%.", **values)
+    firm = odds.among_kindred >= FIRM if odds.answer == "same" else 1 - odds.probability >= FIRM
     return Verdict(
         sentence=sentence,
         trust=trust,
-        answer=answer,
-        tone="open" if answer == "undecided" else "firm" if firm else "tentative",
-        probability=chance,
+        answer=odds.answer,
+        tone="open" if odds.answer == "undecided" else "firm" if firm else "tentative",
+        probability=odds.probability,
         notes=notes,
     )
 
@@ -130,16 +150,16 @@ def _evidence(panel: Panel, author: Group, work: Work, measured: Measurement, ch
 
 def _self_test(panel: Panel, author: Group, progress: Progress) -> tuple[Section, Message]:
     title = _("The method on your own secure works")
-    tested, chances = can_be_tested([panel.authors[0].name] * len(panel.known), panel.guarded.families), []
+    tested, found = can_be_tested([panel.authors[0].name] * len(panel.known), panel.guarded.families), []
     for done, measured in enumerate(panel.left_out_in_turn(tested)):
         progress(_("Testing the method on your secure works"), done / len(tested))
-        chances.append(_probability(measured, author))
+        found.append(Odds.of(measured, author))
     if not tested:
         sentence = _("The method could not be tested on this author, who has only one secure work here.")
         advice = _("Add a second, different book to see whether the method recognises him.")
         return Section([Verdict(sentence=sentence, trust=advice, notes=panel.guarded.notes)], title), sentence
-    answers = np.array([_answer(chance) for chance in chances])
-    counts = {answer: int((answers == answer).sum()) for answer in ANSWERS}
+    answers = [odds.answer if odds else "undecided" for odds in found]
+    counts = {answer: answers.count(answer) for answer in ANSWERS}
     sentence = ngettext(
         "With one secure work left out, the method accepted %(same)s and wrongly rejected %(different)s.",
         "With each of %(count)s secure works left out in turn, the method accepted %(same)s "
@@ -163,7 +183,10 @@ def _self_test(panel: Panel, author: Group, progress: Progress) -> tuple[Section
         Table(
             title=_("Each work against the others"),
             columns=[Column(_("Text")), Column(_("Verdict")), Column(_("Probability"), "percent", 0)],
-            rows=[[panel.known[n].title, ANSWERS[_answer(p)], p] for n, p in zip(tested, chances, strict=True)],
+            rows=[
+                [panel.known[work].title, ANSWERS[answer], odds.probability if odds else None]
+                for work, answer, odds in zip(tested, answers, found, strict=True)
+            ],
         ),
     ]
     return Section(shapes, title), sentence

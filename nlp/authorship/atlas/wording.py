@@ -8,6 +8,7 @@ second opinion, and a fitted network decides how far to heed it.
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from nlp.authorship.atlas.features import slots
@@ -16,13 +17,17 @@ from nlp.authorship.overlap import Indices
 from nlp.text import Tokens
 from nlp.text.tokens import mix
 
-SIGNALS = 9
+LEAST_WEIGHT = 3
+"""Below this the text is from another book. Wording then adds no accuracy, and only lets the subject back in."""
 _RIDGE = 0.1
 _COLUMNS = 1 << 20
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 
 
-def _counts(tokens: Tokens) -> tuple[Indices, Vectors]:
+Row = tuple[NDArray[np.int32], Vectors]
+
+
+def _counts(tokens: Tokens) -> Row:
     words = mix(tokens.keys)
     columns, counts = np.unique(
         slots(np.r_[words, words[:-1] * _STEP + words[1:]]).astype(np.int32), return_counts=True
@@ -34,16 +39,17 @@ class Wording:
     def __init__(self, texts: Sequence[Tokens], owners: Indices) -> None:
         rows = [_counts(tokens) for tokens in texts]
         holders = np.bincount(np.concatenate([columns for columns, _levels in rows]), minlength=_COLUMNS)
-        self._rarity = np.log((1 + len(texts)) / (1 + holders), dtype=np.float32) + 1
+        self._rarity = (np.log((1 + len(texts)) / (1 + holders), dtype=np.float32) + 1) * (holders > 1)
         works = self._matrix(rows)
         self._by_feature = works.T.tocsr()
         self._firsts = np.flatnonzero(np.diff(owners, prepend=-1))
         self._members = owners[:, None] == np.arange(len(self._firsts))
-        # The added 1 stands for an intercept.
-        self._inverse = np.linalg.inv((works @ self._by_feature).toarray() + 1 + _RIDGE * np.eye(len(texts)))
+        self._inverse = np.linalg.inv((works @ self._by_feature).toarray() + _RIDGE * np.eye(len(texts)))
         self._shares = self._inverse @ self._members
 
-    def _matrix(self, rows: Sequence[tuple[Indices, Vectors]]) -> csr_array:
+    def _matrix(self, rows: Sequence[Row]) -> csr_array:
+        kept = [self._rarity[columns] > 0 for columns, _levels in rows]
+        rows = [(columns[shared], levels[shared]) for (columns, levels), shared in zip(rows, kept, strict=True)]
         values = [levels * self._rarity[columns] for columns, levels in rows]
         values = [row / max(np.linalg.norm(row), np.float32(1e-9)) for row in values]
         starts = np.cumsum([0, *map(len, values)], dtype=np.int32)
@@ -58,27 +64,14 @@ class Wording:
         if out:  # The answer of a regression that never had these works, without fitting it again.
             shares = shares - self._inverse[:, out] @ np.linalg.solve(self._inverse[np.ix_(out, out)], shares[out])
             cosines[out] = 0
-        return (cosines + 1) @ shares, np.maximum.reduceat(cosines, self._firsts)
+        return cosines @ shares, np.maximum.reduceat(cosines, self._firsts)
 
 
-def signals(answers: Vectors, cosines: Vectors, evidence: Vectors, style: Vectors) -> Vectors:
-    """A row for each of two or more candidates. `style` holds their rows of `Measurement.signals`."""
-    cosines = np.log(cosines + 1e-3)
-    columns = (
-        answers - answers.mean(),
-        _lead(answers),
-        cosines - cosines.mean(),
-        _lead(cosines),
-        evidence - evidence.max(),
-        style[:, 0],
-        style[:, -3],
-        style[:, -2] - style[:, -1],
-        np.log(len(answers)),
+def signals(answers: Vectors, cosines: Vectors, style: Vectors) -> Vectors:
+    """Whether the text looks like part of a known book. `style` is the candidates' `Measurement.signals`."""
+    best, cosines = answers.argmax(), np.log(cosines + 1e-3)
+    words, known_words, works = style[best, -3:]
+    lead, closest = answers[best] - np.partition(answers, -2)[-2], cosines[best] - np.delete(cosines, best).mean()
+    return np.array(
+        [[answers[best], lead, closest, style[best, 0], words, known_words - works, np.log(len(answers))]], np.float32
     )
-    return np.stack(np.broadcast_arrays(*columns), axis=1).astype(np.float32)
-
-
-def _lead(values: Vectors) -> Vectors:
-    """Over the best of the others."""
-    second, first = np.partition(values, -2)[-2:]
-    return values - np.where(values == first, second, first)

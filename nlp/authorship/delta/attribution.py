@@ -11,7 +11,7 @@ import numpy as np
 from nlp.authorship.delta.known import Known, from_atlas, from_project
 from nlp.authorship.distances import Floats, contributions, distances
 from nlp.authorship.frequencies import Counts
-from nlp.authorship.guards import FEWEST_WORDS, Guarded, Questioned, guard, part
+from nlp.authorship.guards import FEWEST_WORDS, Guarded, Questioned, guard, nothing_left, part
 from nlp.authorship.self_test import SelfTest, can_be_tested, self_test
 from nlp.messages import Message, _
 from nlp.results import AnyShape, Column, Rank, Ranking, Result, Section, Table, Verdict, Word
@@ -84,22 +84,18 @@ def _shapes(delta: Delta, work: Work, checked: Questioned, trust: Message, expla
         left_out = known.atlas.overlapping(checked.tokens)
         notes += known.atlas.left_out_notes(left_out)
     frequencies = delta.frequencies(checked.tokens)
-    nearest = [] if checked.too_short else delta.nearest(frequencies, left_out)[:MOST_RANKED]
-    if len(nearest) < 2:
-        sentence = _("Cannot tell who wrote %(title)s: nothing is left to compare.", title=work.title)
-        yield Verdict(sentence=sentence, trust=_("The notes say what was set aside, and why."), notes=notes)
-        yield Ranking(title=_("The candidates, closest first"), score_label=_("Distance"), entries=[])
+    nearest = delta.nearest(frequencies, left_out)[:MOST_RANKED]
+    ranks = [Rank(known.authors[n], known.labels[n], apart, detail=known.titles[n]) for n, apart in nearest]
+    ranking = Ranking(title=_("The candidates, closest first"), score_label=_("Distance"), entries=ranks)
+    if checked.too_short or len(nearest) < 2:
+        yield from (nothing_left(work, notes), ranking)
         return
     (first, _apart), (second, _apart) = nearest[:2]
     sentence = _(
         "Of these candidates, %(author)s stands closest to %(title)s.", author=known.labels[first], title=work.title
     )
     yield Verdict(sentence=sentence, trust=trust, notes=notes)
-    yield Ranking(
-        title=_("The candidates, closest first"),
-        score_label=_("Distance"),
-        entries=[Rank(known.authors[n], known.labels[n], apart, detail=known.titles[n]) for n, apart in nearest],
-    )
+    yield ranking
     if explain:
         scores = delta.z_scores(frequencies)
         near, far = (contributions(scores, delta.scores[number], delta.measure) for number in (first, second))

@@ -56,7 +56,7 @@ def from_atlas(words: int, died_from: int, died_to: int) -> Known:
     atlas = store.in_use()
     entries, held = [atlas.entries[owner] for owner in atlas.owners], len(atlas.common_keys)
     return Known(
-        (atlas.common_codes[:, :words] * atlas.common_steps[:words].astype(np.float64)) ** 2,
+        np.square(atlas.common_codes[:, :words] * atlas.common_steps[:words], dtype=np.float64),
         atlas.common_keys[:words],
         lambda: atlas.description.common_words,
         [entry.id for entry in entries],

@@ -48,10 +48,15 @@ def test_a_borrowed_passage_is_masked_and_a_shared_formula_is_not():
     assert checked.tokens.words() == text[:500] + text[560:]
 
 
-def test_a_patchwork_of_known_works_has_too_little_of_its_own():
+def test_a_patchwork_of_known_works_is_judged_whole_without_them():
     sources = [words(seed, 1000) for seed in range(6)]
     known = [work(source, str(number), "A") for number, source in enumerate(sources)]
-    assert guard([work([word for source in sources for word in source[:50]], "q")], known).questioned[0].too_short
+    checked = guard([work([word for source in sources[:5] for word in source[:50]], "q")], known).questioned[0]
+    assert (len(checked.tokens), checked.left_out) == (250, {0, 1, 2, 3, 4})
+
+
+def test_a_text_that_is_all_quran_has_too_little_of_its_own():
+    assert guard([work([THRONE_VERSE] * 20, "q")], []).questioned[0].too_short
 
 
 def test_editions_are_one_family_even_under_two_names():

@@ -109,7 +109,7 @@ def weigh(corpus: Corpus, works: Indices, considered: Pool, rule: Vectors) -> We
     )
 
 
-def _usual_levels(texts: list[Tokens], length: int, vocabulary: Vocabulary, knees: Vectors) -> tuple[Vectors, Vectors]:
+def _usual_levels(texts: list[Tokens], length: int, vocabulary: Vocabulary, knees: Vectors) -> Vectors:
     """The features' mean known and questioned levels in passages of this length."""
     size = len(vocabulary) + 1
     known, questioned, total = np.zeros(size - 1), np.zeros(size - 1), 0
@@ -123,7 +123,7 @@ def _usual_levels(texts: list[Tokens], length: int, vocabulary: Vocabulary, knee
         known += np.bincount(features, known_levels(rates, knees[features]), size - 1)
         questioned += np.bincount(features, questioned_levels(rates), size - 1)
         total += count
-    return known / total, questioned / total
+    return np.array([known / total, questioned / total], np.float32)
 
 
 def _spellings(texts: list[Tokens], vocabulary: Vocabulary, kinds: NDArray[np.uint8]) -> list[str]:

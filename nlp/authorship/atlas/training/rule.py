@@ -49,7 +49,7 @@ class _SparseProduct(torch.autograd.Function):
         return torch.from_numpy(sparse @ dense.contiguous().numpy())
 
     @staticmethod
-    def backward(context: Any, gradient: torch.Tensor) -> tuple[None, torch.Tensor]:  # type: ignore[override]
+    def backward(context: Any, gradient: torch.Tensor) -> tuple[None, torch.Tensor]:
         return None, torch.from_numpy(context.sparse.T @ gradient.contiguous().numpy())
 
 
