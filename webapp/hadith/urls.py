@@ -1,3 +1,40 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from webapp.hadith.views import adding, collections, library, queue, reports, training
+
+urlpatterns = [
+    path("hadith/", library.home, name="hadith"),
+    path("hadith/install/", library.install, name="hadith-install"),
+    path("hadith/search/", library.search, name="hadith-search"),
+    path("hadith/copy/", library.copy, name="hadith-copy"),
+    path("hadith/chart/<slug:extent>/", library.chart, name="hadith-chart"),
+    path("hadith/graph/", library.graph, name="hadith-graph"),
+    path("hadith/graph/<slug:kind>/<str:name>/", library.graph_shape, name="hadith-graph-shape"),
+    path("hadith/<slug:slug>:<str:key>", library.report, name="hadith-report"),
+    path("hadith/<slug:slug>/", library.book, name="hadith-book"),
+    path("hadith/<slug:slug>/<int:number>/", library.chapter, name="hadith-chapter"),
+    path("p/<int:pk>/hadith/", collections.overview, name="collections"),
+    path("p/<int:pk>/hadith/chart/<slug:extent>/", collections.overview_chart, name="collections-chart"),
+    path("p/<int:pk>/hadith/add/", adding.add, name="collection-add"),
+    path("p/<int:pk>/hadith/reports/", collections.reports, name="reports"),
+    path("p/<int:pk>/hadith/models/", training.models, name="hadith-models"),
+    path("p/<int:pk>/hadith/models/new/", training.new, name="hadith-train"),
+    path("c/<int:pk>/", collections.collection, name="collection"),
+    path("c/<int:pk>/columns/", adding.columns, name="collection-columns"),
+    path("c/<int:pk>/chart/<slug:extent>/", collections.collection_chart, name="collection-chart"),
+    path("c/<int:pk>/review/", queue.queue, name="collection-review"),
+    path("c/<int:pk>/again/", collections.run_again, name="collection-again"),
+    path("c/<int:pk>/remove/", collections.remove, name="collection-remove"),
+    path("c/<int:pk>/reports.<slug:extension>", collections.export, name="collection-export"),
+    path("h/<int:pk>/", reports.report, name="report"),
+    path("h/<int:pk>/boundary/", reports.boundary, name="report-boundary"),
+    path("h/<int:pk>/confirm/", reports.confirm, name="report-confirm"),
+    path("h/<int:pk>/chains/", reports.chains, name="report-chains"),
+    path("h/<int:pk>/beside/<int:other>/", reports.difference, name="report-difference"),
+    path("topic-models/<int:pk>/", training.model, name="hadith-model"),
+    path("topic-models/<int:pk>/<int:number>/", training.shape, name="hadith-model-shape"),
+    path("topic-models/<int:pk>/graph/", training.graph, name="hadith-model-graph"),
+    path("topic-models/<int:pk>/graph/<slug:kind>/<str:name>/", training.graph_shape, name="hadith-model-graph-shape"),
+    path("topic-models/<int:pk>/file/", training.file, name="hadith-model-file"),
+    path("topic-models/<int:pk>/delete/", training.delete, name="hadith-model-delete"),
+]

@@ -17,7 +17,7 @@ from webapp.texts.services import hold_current, words_in
 
 LONGEST_PASSAGE = 10 * PIECE_LENGTH
 # What else points into a version. By name, because those apps build on this one. Each takes (user, old, new, edit).
-FOLLOWERS = ("webapp.annotations.following:follow",)
+FOLLOWERS = ("webapp.hadith.following:follow", "webapp.annotations.following:follow")
 
 
 @transaction.atomic

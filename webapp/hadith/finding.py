@@ -1,0 +1,85 @@
+"""Choosing reports: by their words, with an inverted index in Postgres, and by what annotations say of them."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+from django.db.models import Q
+
+from nlp.text import Span, tokenise
+from nlp.text.search import Query, hamza_flags
+from webapp.annotations.models import Annotations, State
+from webapp.hadith import marks, topics
+from webapp.hadith.models import Collection, Report, Reports
+
+Cursor = tuple[int, int]
+"""A report's collection and position."""
+Hit = tuple[int, list[Span]]
+"""A report's id, and where in its text the words were found."""
+
+
+def hits(reports: Reports, query: Query | None, after: Cursor = (0, 0), batch: int = 50) -> Iterator[Hit]:
+    """In order, and fetched in growing batches, so that a first page does not pay for the rest."""
+    for terms in query.terms() if query else ():
+        reports = reports.filter(terms__overlap=terms)
+    columns = ("pk", "collection", "position", *(["text"] if query else []))
+    while True:
+        later = Q(collection__gte=after[0]) & ~Q(collection=after[0], position__lte=after[1])
+        rows = list(reports.filter(later).order_by("collection", "position").values_list(*columns)[:batch])
+        if query:
+            spans = _spans(query, [row[3] for row in rows])
+            yield from ((row[0], own) for row, own in zip(rows, spans, strict=True) if own)
+        else:
+            yield from ((row[0], []) for row in rows)
+        if len(rows) < batch:
+            return
+        after, batch = rows[-1][1:3], min(batch * 4, 3000)
+
+
+def _spans(query: Query, texts: Sequence[str]) -> list[list[Span]]:
+    offsets = np.cumsum([0, *(len(text) + 1 for text in texts)])
+    tokens = tokenise("\n".join(texts))
+    firsts, lasts = query.find(tokens.letters, hamza_flags(tokens))
+    starts, ends = tokens.starts[firsts], tokens.ends[lasts - 1]
+    found: list[list[Span]] = [[] for _text in texts]
+    for owner, start, end in zip(offsets.searchsorted(starts, "right") - 1, starts, ends, strict=True):
+        if end < offsets[owner + 1]:
+            found[owner].append((int(start - offsets[owner]), int(end - offsets[owner])))
+    return found
+
+
+def page(
+    reports: Reports, query: Query | None, after: str, size: int
+) -> tuple[list[tuple[Report, list[Span]]], str | None]:
+    """`after` is empty at first, and then what the page before gave back."""
+    collection, position = map(int, (after or "0.0").split("."))
+    found = dict(islice(hits(reports, query, (collection, position), size + 1), size + 1))
+    shown = list(Report.objects.shown().filter(pk__in=found))[:size]
+    following = f"{shown[-1].collection_id}.{shown[-1].position}" if len(found) > size else None
+    return [(report, found[report.pk]) for report in shown], following
+
+
+def standing_topics(collection: Collection) -> Annotations:
+    return marks.in_collection(collection).filter(marks.IS_TOPIC, marks.IS_STANDING)
+
+
+def narrowed(collections: Sequence[Collection], topic: str = "", state: str = "") -> Reports:
+    """The reports of a project's collections. `state` is `waiting`, `reviewed`, `unplaced` or empty."""
+    wanted = Q(pk__in=[])
+    for collection in collections:
+        own, annotations = Q(collection=collection), marks.in_collection(collection)
+        if topic:
+            source = str(topics.label_name(topic))
+            own &= _marked(standing_topics(collection).filter(label__source__iexact=source))
+        if state == "waiting":
+            own &= _marked(annotations.filter(state=State.PROPOSED))
+        elif state == "reviewed":
+            own &= _marked(annotations) & ~_marked(annotations.filter(state=State.PROPOSED))
+        elif state == "unplaced":
+            own &= ~_marked(standing_topics(collection))
+        wanted |= own
+    return Report.objects.filter(wanted).exclude(text="")
+
+
+def _marked(annotations: Annotations) -> Q:
+    return Q(start__in=annotations.values("start"))
