@@ -31,7 +31,13 @@ class Word(Struct, frozen=True, tag="word"):
     text: str
 
 
-Cell = str | int | float | Message | Place | Word | None
+class Math(Struct, frozen=True, tag="math"):
+    """An equation in modern notation, such as `x² + 10x = 39`. A page typesets it."""
+
+    text: str
+
+
+Cell = str | int | float | Message | Place | Word | Math | None
 NumberStyle = Literal["plain", "percent"]
 """A `percent` number is a share from 0 to 1."""
 

@@ -9,7 +9,7 @@ from nlp.abjad import cues, sexagesimal
 from nlp.abjad.chronograms import Sum, TaMarbuta, add_up
 from nlp.abjad.decoding import words_of
 from nlp.abjad.equations import Equation, find_equations
-from nlp.abjad.letters import LARGEST, OVERLINE, ZERO_SIGNS, Order, fused_places, plain, read, write
+from nlp.abjad.letters import LARGEST, OVERLINE, VALUES, ZERO_SIGNS, Order, fused_places, plain, read, write
 from nlp.abjad.number_words import OTHERS, VOCABULARY
 from nlp.abjad.quantities import Numeral, Quantity
 from nlp.abjad.runs import LONGEST_RUN, quantities
@@ -62,6 +62,39 @@ def calculate(text: str, order: Order = "eastern", ta_marbuta: TaMarbuta = 5) ->
             )
         )
     return Calculation(quantities=read_quantities(text, order), chronogram=add_up(text, order, ta_marbuta))
+
+
+def calculate_both(text: str, ta_marbuta: TaMarbuta = 5) -> list[tuple[Order | None, Calculation]]:
+    """In each order that can read it; once, under None, if the two agree."""
+    found: list[tuple[Order | None, Calculation]] = []
+    errors = []
+    for order in VALUES:
+        try:
+            found.append((order, calculate(text, order, ta_marbuta)))
+        except InputError as error:
+            errors.append(error)
+    if not found:
+        raise errors[0]
+    said = [
+        (c.written, [(q.notation, q.remarks()) for q in c.quantities], c.chronogram, c.equations) for _o, c in found
+    ]
+    return [(None, found[0][1])] if not errors and said[0] == said[1] else found
+
+
+def readings(text: str, suggested: str = "") -> list[Written]:
+    """For a person to choose from: one quantity as written, and then with other dots in one place.
+
+    In the order of letters that gives the `suggested` value; if neither does, in both.
+    """
+    found = [read_quantities(text, order) for order in VALUES] if len(text) <= LONGEST_INPUT else []
+    whole = [each[0] for each in found if len(each) == 1]
+    whole = [quantity for quantity in whole if quantity.notation == suggested][:1] or whole
+    choices: dict[str, Written] = {}
+    for quantity in [*whole, *(changed for each in whole for _old, _new, changed in each.redotted())]:
+        if not quantity.is_doubtful:
+            letters = " ".join(numeral.reading.letters for numeral in quantity.numerals)
+            choices.setdefault(quantity.notation, Written(letters, quantity.notation))
+    return list(choices.values())
 
 
 def _checked(text: str) -> str:

@@ -65,7 +65,12 @@ def pieces_of(words: Words, first: int, last: int, numerals: Mapping[int, int]) 
     """`numerals` gives the value of each word that is an Abjad numeral."""
     pieces = [Piece(UNSEEN, 0, 0)] if first else []
     for index in range(first, last):
-        pieces += [*_signs(words, index), *_word(words, index, numerals)]
+        added = [*_signs(words, index), *_word(words, index, numerals)]
+        # After a heading such as باب الأموال, with no full stop, a new line begins afresh unless it is joined on.
+        is_joined = added[0].is_definite or added[0].word in ("و", "الا", *EQUALS)
+        if pieces and pieces[-1].is_definite and not is_joined and "\n" in words.gap(index):
+            pieces.append(Piece(STOP, pieces[-1].end, pieces[-1].end))
+        pieces += added
     pieces += [Piece(UNSEEN, 0, 0)] if last < len(words) else _signs(words, last)
     return _with_clauses(pieces)
 

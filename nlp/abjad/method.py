@@ -8,7 +8,7 @@ from nlp.abjad.letters import Order
 from nlp.abjad.quantities import in_sequence, listed
 from nlp.abjad.tagger.model import Tagger, built_in
 from nlp.messages import Message, _, ngettext
-from nlp.results import AnyShape, Column, Finding, Place, Result, Section, Spans, Table, Track, Verdict
+from nlp.results import AnyShape, Column, Finding, Math, Place, Result, Section, Spans, Table, Track, Verdict
 from nlp.specs import Request
 from nlp.works import Work
 
@@ -91,7 +91,7 @@ def section(work: Work, text: str, found: Decoding, order: Order) -> Section:
                 rows=[
                     [
                         place(e.start, e.end),
-                        e.formula.display,
+                        Math(e.formula.display),
                         "; ".join(map(str, e.formula.roots)),
                         in_sequence([*e.cautions]),
                     ]

@@ -1,6 +1,7 @@
 """A quantity: one numeral or a sexagesimal run, with its units and zodiac sign, and what to tell a reader of it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
@@ -40,6 +41,8 @@ class Quantity:
     """The zodiac sign within which it lies, from 0 for Aries."""
     is_item: bool = False
     """Whether it numbers a chapter, a proposition or an entry in a list."""
+    next_word: Reading | None = None
+    """The word after it, if that was not taken for a numeral but could be one more place."""
 
     @property
     def places(self) -> list[int | None]:
@@ -76,8 +79,8 @@ class Quantity:
 
     @property
     def confidence(self) -> float:
-        """The tagger's probability for the least sure place, halved if a place cannot stand as written."""
-        return min(numeral.confidence for numeral in self.numerals) / (2 if self.is_doubtful else 1)
+        """The tagger's probability for the least sure place, halved if a place or the quantity's end is in doubt."""
+        return min(numeral.confidence for numeral in self.numerals) / (2 if self.is_doubtful or self.next_word else 1)
 
     def alternatives(self, numeral: Numeral, widely: bool = False) -> tuple[Reading, ...]:
         """Readings with other dots that could stand in its place: of a like size, unless asked for `widely`."""
@@ -85,6 +88,13 @@ class Quantity:
         found = dot_alternatives(numeral.reading.letters, self.order, below)
         is_stranded = not found and not numeral.rank and not numeral.reading.regular
         return dot_alternatives(numeral.reading.letters, self.order) if is_stranded else found
+
+    def redotted(self, widely: bool = False) -> "Iterator[tuple[Reading, Reading, Quantity]]":
+        """One place as written, an alternative to it, and the quantity that this would give."""
+        for at, numeral in enumerate(self.numerals):
+            for other in self.alternatives(numeral, widely):
+                numerals = (*self.numerals[:at], replace(numeral, reading=other), *self.numerals[at + 1 :])
+                yield numeral.reading, other, replace(self, numerals=numerals)
 
     def remarks(self) -> list[Message]:
         found = []
@@ -96,6 +106,14 @@ class Quantity:
             found.append(_("No unit is named, so the first place is taken for whole units."))
             if len(self.numerals) > 2 and all((a or 0) < (b or 0) for a, b in pairwise(self.places)):
                 found.append(_("The places rise, so this may be a list of separate numbers."))
+        if self.next_word:
+            found.append(
+                _(
+                    "The next word, %(letters)s, may be one more place: %(value)s.",
+                    letters=self.next_word.letters,
+                    value=self.next_word.value or 0,
+                )
+            )
         if self.sign is not None:
             sign = cues.SIGN_NAMES[self.sign]
             found.append(
@@ -120,10 +138,13 @@ class Quantity:
 
     def other_readings(self, numeral: Numeral) -> list[Message]:
         letters, found = numeral.reading.letters, []
-        others = [f"{other.letters} {other.value}" for other in self.alternatives(numeral)[:ALTERNATIVES_SHOWN]]
+        others = [
+            _("%(letters)s (%(value)s)", letters=other.letters, value=other.value or 0)
+            for other in self.alternatives(numeral)[:ALTERNATIVES_SHOWN]
+        ]
         if others and not self.is_item:
             found.append(
-                _("With other dots, %(letters)s could be: %(others)s.", letters=letters, others=", ".join(others))
+                _("With other dots, %(letters)s could be: %(others)s.", letters=letters, others=listed(others))
             )
         if letters == "ه" and len(self.numerals) > 1:
             found.append(_("Some editions print the zero sign as ه."))

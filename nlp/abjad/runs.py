@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from nlp.abjad import cues
-from nlp.abjad.letters import LARGEST_IN_PROSE, Order, dot_alternatives, fused_places, plain, read
+from nlp.abjad.letters import LARGEST_IN_PROSE, Order, Reading, dot_alternatives, fused_places, plain, read
 from nlp.abjad.number_words import NUMBERS
 from nlp.abjad.quantities import Numeral, Quantity
 from nlp.abjad.tagger.features import Form, form_of, numeral_part
@@ -41,8 +41,15 @@ def quantities(words: Words, tagged: Mapping[int, float], order: Order) -> list[
     found, at = [], 0
     while at < len(groups):
         quantity, at = _quantity(words, groups, at, order)
-        found.append(quantity)
+        found.append(replace(quantity, next_word=_possible_place(words, groups[at - 1].last + 1, tagged, order)))
     return found
+
+
+def _possible_place(words: Words, index: int, tagged: Mapping[int, float], order: Order) -> Reading | None:
+    letters = words.letters(index)
+    if index < 1 or index in tagged or words.gap(index) != " " or letters.startswith("و"):
+        return None
+    return read(letters, order) if form_of(letters, order) in (Form.LETTER, Form.BELOW_60) else None
 
 
 def _numerals(words: Words, index: int, confidence: float, order: Order) -> list[Numeral]:

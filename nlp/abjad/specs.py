@@ -1,5 +1,5 @@
 from nlp.messages import _
-from nlp.specs import Method, Parameter, Role
+from nlp.specs import Method, Parameter, Role, Trainer
 
 NUMERAL = _("Abjad numeral")
 CHRONOGRAM = _("Chronogram")
@@ -18,6 +18,8 @@ ORDER = Parameter(
     advanced=False,
 )
 
+TRAINER = Trainer(NUMERAL, "nlp.abjad.tagger.trial:train", min_findings=20, max_findings=20_000)
+
 ABJAD = Method(
     id="abjad",
     version=1,
@@ -32,6 +34,7 @@ ABJAD = Method(
     parameters=(ORDER,),
     function="nlp.abjad.method:find",
     queue="gpu",
+    trainer=TRAINER,
 )
 
 METHODS: tuple[Method, ...] = (ABJAD,)

@@ -52,7 +52,21 @@ def table_result(columns: Sequence[DecodedColumn], title: str = "") -> Result:
             for column, e in flagged
         ]
         shapes.append(Table(title=_("Entries to check"), columns=[*map(Column, labels)], rows=rows))
+    if len(columns) > 1:
+        shapes.append(_whole(columns))
     return Result([Section(shapes, title), *(Section(_shapes(column), _name(column)) for column in columns)])
+
+
+def _whole(columns: Sequence[DecodedColumn]) -> Table:
+    return Table(
+        title=_("The table in modern numerals"),
+        caption=_("As written. A flagged entry has an asterisk."),
+        columns=[Column(_("Row")), *(Column(_name(column)) for column in columns)],
+        rows=[
+            [entries[0].row, *(notation(entry) + "*" * entry.is_flagged for entry in entries)]
+            for entries in zip(*(column.entries for column in columns), strict=True)
+        ],
+    )
 
 
 def notation(entry: Entry) -> str:
@@ -79,8 +93,7 @@ def _shapes(column: DecodedColumn) -> list[AnyShape]:
     rows = [entry.row for entry in entries]
     values = [Line(_("As written"), [_decimal(entry.value) for entry in entries])]
     if any(entry.expected is not None for entry in entries):
-        smooth = [entry.value if entry.expected is None else entry.expected for entry in entries]
-        values.append(Line(_("As the other rows suggest"), [*map(_decimal, smooth)]))
+        values.append(Line(_("As the other rows suggest"), [_decimal(entry.expected) for entry in entries]))
     labels = [_("Difference"), _("Second difference"), _("Remarks")]
     return [
         Series(title=_("Values"), x=[*rows], lines=values, x_label=_("Row"), y_label=_("Value")),

@@ -66,13 +66,19 @@ class DecodedColumn:
     """Whether it is long and smooth enough for a copying error to show."""
 
 
+def count_cells(rows: Sequence[Sequence[str]]) -> int:
+    """Refuses a table that is too large."""
+    count = max(map(len, rows), default=0) * len(rows)
+    if count > MOST_CELLS:
+        raise InputError(_("The table has more than %(most)s cells. Decode it in parts.", most=MOST_CELLS))
+    return count
+
+
 def decode_table(
     rows: Sequence[Sequence[str]], order: Order = "eastern", layout: Layout = "auto", signs: bool = False
 ) -> list[DecodedColumn]:
     """The columns that hold numerals. With `signs`, an entry's first numeral counts whole zodiac signs."""
-    width = max(map(len, rows), default=0)
-    if width * len(rows) > MOST_CELLS:
-        raise InputError(_("The table has more than %(most)s cells. Decode it in parts.", most=MOST_CELLS))
+    width = count_cells(rows) // max(len(rows), 1)
     grid = [[row[at].strip() if at < len(row) else "" for row in rows] for at in range(width)]
     read = [[_quantity(text, order) for text in column] for column in grid]
     top = next(
@@ -190,12 +196,9 @@ def _unwrapped(values: list[int], circle: int) -> list[int]:
 
 
 def _proposals(quantity: Quantity) -> Iterator[tuple[Fraction, Proposal]]:
-    for at, numeral in enumerate(quantity.numerals):
-        for other in quantity.alternatives(numeral, widely=True):
-            numerals = (*quantity.numerals[:at], replace(numeral, reading=other), *quantity.numerals[at + 1 :])
-            changed = replace(quantity, numerals=numerals)
-            if (value := _total(changed)) is not None:
-                yield value, Proposal(numeral.reading, other, changed.longitude or changed.notation)
+    for written, other, changed in quantity.redotted(widely=True):
+        if (value := _total(changed)) is not None:
+            yield value, Proposal(written, other, changed.longitude or changed.notation)
 
 
 def _suspected(entry: Entry, outlier: Outlier, unwrapped: int, places: int) -> Entry:

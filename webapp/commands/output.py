@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from nlp.messages import Message
-from nlp.results import Cell, Column, Place, Ranking, Result, Verdict, Word, as_plain
+from nlp.results import Cell, Column, Math, Place, Ranking, Result, Verdict, Word, as_plain
 from nlp.specs import Progress
 from nlp.tables import as_table, format_number
 
@@ -74,7 +74,7 @@ def _cell(cell: Cell, column: Column) -> str:
     match cell:
         case None:
             return ""
-        case Word():
+        case Word() | Math():
             return cell.text
         case Place():
             return f"[{cell.start}, {cell.end}) {cell.label}"

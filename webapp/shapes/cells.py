@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from django.utils.html import format_html, format_html_join
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
 
-from nlp.results import Cell, Column, Place, Table, Word
+from nlp.abjad.notation import parse
+from nlp.results import Cell, Column, Math, Place, Table, Word
 from nlp.tables import format_number
 from webapp.shapes.sheets import Row
 from webapp.wording import say, say_html
@@ -59,6 +60,9 @@ def _shown(cell: Cell, column: Column, links: Links, pages: dict[Place, str]) ->
             return ShownCell(
                 _linked(format_html('<bdi lang="ar" class="arabic">{}</bdi>', cell.text), links.word(cell))
             )
+        case Math():
+            formula = parse(cell.text)
+            return ShownCell(mark_safe(formula.mathml) if formula else say_html(cell.text), "unbroken")
         case Place():
             where = _linked(say_html(pages[cell] or gettext("Open")), links.place(cell))
             if not cell.label:
@@ -100,7 +104,7 @@ def exported_rows(table: Table, links: Links) -> Iterator[Row]:
             else:
                 plain = (
                     cell.text
-                    if isinstance(cell, Word)
+                    if isinstance(cell, Word | Math)
                     else cell
                     if cell is None or isinstance(cell, int | float)
                     else say(cell)

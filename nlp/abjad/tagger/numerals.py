@@ -21,6 +21,8 @@ ITEM_ODDS = 40.0
 """How much likelier a word is to be a numeral when it is the number missing between two items."""
 RUN_ODDS = 4.0
 """The same for a word that would be the next place of a run. A run cut short would give a wrong value."""
+LETTER_ODDS = 1000.0
+"""The same for a lone letter after two places of a run: it is no word, and names of points do not follow numbers."""
 SURE = 0.9
 COMPANY = 1000
 """Words on either side in which other numerals are counted."""
@@ -51,7 +53,9 @@ def find_numerals(
 
     for index in sorted(chances):
         if chances[index] <= THRESHOLD < chances.get(index - 1, 0.0) and _may_follow(words, index, order):
-            chances[index] = _weighed(chances[index], RUN_ODDS)
+            is_in_run = chances.get(index - 2, 0.0) > THRESHOLD and words.gap(index - 1) == " "
+            is_lone_letter = len(words.letters(index)) == 1 and len(words.letters(index + 1)) != 1
+            chances[index] = _weighed(chances[index], LETTER_ODDS if is_in_run and is_lone_letter else RUN_ODDS)
 
     values = {index: read(words.letters(index), order).value or 0 for index in accepted()}
     gaps = [

@@ -10,6 +10,7 @@ from torch import Tensor
 
 from nlp.abjad.decoding import words_of
 from nlp.abjad.letters import Order, plain
+from nlp.abjad.specs import TRAINER
 from nlp.abjad.tagger import gate
 from nlp.abjad.tagger.features import FIXED_FEATURES, UNSURE, WINDOW, Form, Lexicon, Passage, Tag, folded, form_of
 from nlp.abjad.tagger.model import Tagger, built_in
@@ -20,7 +21,7 @@ from nlp.messages import InputError, _
 from nlp.specs import Progress
 from nlp.text import Span
 
-MOST_REVIEWED = 20_000
+MOST_REVIEWED = TRAINER.max_findings
 STEPS = 120
 _SHARE = 24
 """Windows in a batch from each of three sources: reviewed, unreviewed and generated."""
@@ -56,7 +57,7 @@ def fine_tune(
     for number, example in enumerate(examples):
         progress(_("Reading the reviewed findings"), 0.2 * number / len(examples))
         words = words_of(example.text)
-        known = _known_tags(words, example)
+        known = known_tags(words, example)
         if not known:
             continue
         accepted_words.update(words.letters(index) for index, tag in known.items() if tag == Tag.NUMERAL)
@@ -82,15 +83,17 @@ def fine_tune(
     return tagger.to_bytes()
 
 
-def _known_tags(words: Words, example: Example) -> dict[int, int]:
+def words_in(words: Words, span: Span) -> range:
+    return range(np.searchsorted(words.tokens.ends, span[0], "right"), np.searchsorted(words.tokens.starts, span[1]))
+
+
+def known_tags(words: Words, example: Example) -> dict[int, int]:
     known: dict[int, int] = {}
     for spans, tag in ((example.rejected, Tag.OTHER), (example.accepted, Tag.NUMERAL)):
         for start, end in spans:
             if not 0 <= start < end <= len(words.text):
                 raise InputError(_("A reviewed range lies outside its text."))
-            inside = range(
-                np.searchsorted(words.tokens.ends, start, "right"), np.searchsorted(words.tokens.starts, end)
-            )
+            inside = words_in(words, (start, end))
             for index in inside:
                 form = form_of(words.letters(index), example.order)
                 # Inside a quantity a waw may be the conjunction, and a word such as في may only look misdotted.

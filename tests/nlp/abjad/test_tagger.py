@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from nlp.abjad import specs
 from nlp.abjad.decoding import decode, words_of
+from nlp.abjad.runs import quantities
 from nlp.abjad.tagger.features import UNSURE, WINDOW, Passage, Tag
 from nlp.abjad.tagger.model import Tagger, built_in
 from nlp.abjad.tagger.network import Network
@@ -59,6 +60,12 @@ def findings(result):
 )
 def test_numerals_are_told_from_words_and_points(text, expected):
     assert values(text) == expected
+
+
+def test_a_run_is_not_cut_short_in_silence():
+    assert values("فيكون قطر القمر ة لا ك كان نصف قطر الظل") == [("ة لا ك", "0;31,20")]
+    (quantity,) = quantities(words_of("وهو ح ما وكذلك"), {1: 1.0}, "eastern")
+    assert (quantity.notation, quantity.next_word.value, quantity.confidence) == ("8", 41, 0.5)
 
 
 def test_the_maghribi_order_gives_its_own_values():
