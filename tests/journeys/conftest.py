@@ -44,9 +44,11 @@ def new_page(chromium):
     """Opens a browser of its own, with no cookies unless it is given some."""
     contexts, faults = [], []
 
-    def open_page(site, state=None):
+    def open_page(site, state=None, **options):
         contexts.append(
-            chromium.new_context(base_url=site.url, storage_state=state, viewport={"width": 1400, "height": 900})
+            chromium.new_context(
+                base_url=site.url, storage_state=state, viewport={"width": 1400, "height": 900}, **options
+            )
         )
         contexts[-1].grant_permissions(["clipboard-read", "clipboard-write"])
         contexts[-1].set_default_timeout(60_000)

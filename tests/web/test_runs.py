@@ -149,3 +149,9 @@ def test_users_text_stays_text_in_pages_charts_and_sheets(start, work, project, 
     sheet = ZipFile(io.BytesIO(browser.get(f"{shape}xlsx").getvalue())).read("xl/worksheets/sheet1.xml")
     assert b"<t>=1+1</t>" in sheet
     assert b"<f>" not in sheet
+
+
+def test_with_one_author_the_form_opens_on_the_atlas_too(browser, project, add_text):
+    add_text(prose("A"), author="Only")
+    add_text(prose("B"), title="Questioned")
+    assert '<option value="both" selected>' in browser.get(f"/p/{project.pk}/runs/new/").text

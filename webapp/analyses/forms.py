@@ -8,6 +8,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from nlp.specs import Method, Parameter, Question, Role, Value
+from webapp.analyses.inputs import as_work, record_input
 from webapp.forms import IdsField
 from webapp.texts.models import Author, Manuscript
 from webapp.wording import say
@@ -46,28 +47,48 @@ class RunForm(forms.Form):
         self.wanted = [manuscript for manuscript in manuscripts if manuscript.pk in set(wanted)]
         self.fields |= {f"role-{role.name}": IdsField(required=False) for role in method.roles}
         self.fields |= {f"set-{parameter.name}": parameter_field(parameter) for parameter in method.parameters}
+        if not self.is_bound:
+            self.initial = {f"role-{role.name}": [each.pk for each in self._default(role)] for role in method.roles}
+            self.initial |= {f"set-{name}": value for name, value in self._workable_choice().items()}
+
+    def _offered(self, role: Role) -> list[Manuscript]:
+        return [each for each in self.manuscripts if role.authorship != "secure" or each.secure_author]
 
     def pickers(self) -> list[Picker]:
-        pickers = []
-        for role in self.method.roles:
-            offered = [each for each in self.manuscripts if role.authorship != "secure" or each.secure_author]
-            groups = [(author, list(texts)) for author, texts in groupby(offered, lambda each: each.secure_author)]
-            name = f"role-{role.name}"
-            ticked = (
-                self.cleaned_data.get(name, ()) if self.is_bound else [each.pk for each in self._default(role, offered)]
+        ticked = self.cleaned_data if self.is_bound else self.initial
+        return [
+            Picker(
+                role,
+                [
+                    (author, list(texts))
+                    for author, texts in groupby(self._offered(role), lambda each: each.secure_author)
+                ],
+                set(ticked.get(f"role-{role.name}", ())),
             )
-            pickers.append(Picker(role, groups, set(ticked)))
-        return pickers
+            for role in self.method.roles
+        ]
 
-    def _default(self, role: Role, offered: list[Manuscript]) -> list[Manuscript]:
-        long_enough = [each for each in offered if each.version.words >= role.min_words]
+    def _workable_choice(self) -> dict[str, Value]:
+        """If the defaults cannot run on the ticked texts, as with a project's only author, the last choice that can."""
+        method = self.method
+        inputs = {role.name: [as_work(record_input(each)) for each in self._default(role)] for role in method.roles}
+        shown = [each for each in method.parameters if not each.advanced]
+        choices: list[dict[str, Value]] = [
+            {each.name: choice} for each in shown for choice in reversed(list(each.choices))
+        ]
+        return next((given for given in [{}, *choices] if not method.problems(inputs, method.settings(given))), {})
+
+    def _default(self, role: Role) -> list[Manuscript]:
+        long_enough = [each for each in self._offered(role) if each.version.words >= role.min_words]
         in_question = [each for each in self.manuscripts if not each.secure_author]
         questioned = self.wanted or (in_question if len(in_question) == 1 else [])
         if role.authorship == "questioned":
             return questioned
         if role is self.method.roles[0]:
             alone = len(self.method.roles) == 1 and len(long_enough) <= role.max_works
-            return self.wanted if len(self.wanted) >= role.min_works or not alone else long_enough
+            # One text can be searched for things, but has nothing to be compared with.
+            is_enough = len(self.wanted) >= (1 if self.method.question == "find" else max(role.min_works, 2))
+            return self.wanted if is_enough or not alone else long_enough
         if role.authorship != "secure" or role is not self.method.roles[1]:
             return []
         others = [each for each in long_enough if each not in questioned]

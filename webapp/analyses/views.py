@@ -49,7 +49,12 @@ def new_run(request: Request, pk: int) -> HttpResponse:
     asked = cleaned(StartForm(request.GET))
     default = next(iter(methods.for_question(asked["question"])), methods.METHODS[0])
     method = methods.get(asked["method"]) if asked["method"] else default
-    form = RunForm(method, list(project.manuscripts.listed()), asked["text"], request.POST or None)
+    form = RunForm(
+        method,
+        list(project.manuscripts.listed().prefetch_related("current__exclusions")),
+        asked["text"],
+        request.POST or None,
+    )
     problems = []
     if form.is_valid():
         try:
@@ -67,6 +72,7 @@ def new_run(request: Request, pk: int) -> HttpResponse:
         "method": method,
         "question": QUESTIONS[method.question],
         "alternatives": methods.for_question(method.question),
+        "own_model": services.model_in_use(project, method),
         "form": form,
         "problems": problems,
     }

@@ -33,6 +33,7 @@ from webapp.shapes.style import (
     Spec,
     category,
     distinct,
+    group,
     grouping,
     layer,
     number,
@@ -137,7 +138,7 @@ def _series(shape: Series, link: Link) -> Spec:
     else:
         axes = {"x": along, "y": value}
         # Filled apart from the lines' colour, the dots add no legend of their own.
-        dots = {"fill": category("group", legend=None)} if len(names) > 1 else {}
+        dots = {"fill": group(None)} if len(names) > 1 else {}
         layers = [
             layer(
                 rows,
@@ -204,7 +205,7 @@ def _points(shape: Points, link: Link) -> Spec:
             "x": point.x,
             "y": point.y,
             "name": short(point.label),
-            "group": short(point.group) or gettext("No secure author"),
+            "group": short(point.group) or gettext("Other"),
             "about": " · ".join(filter(None, (say(point.label), say(point.group)))),
             "link": link(point.place) if point.place else "",
             "stressed": point.stressed,

@@ -1,5 +1,7 @@
 """Trees and graphs, whose positions Vega-Lite cannot work out itself."""
 
+from django.utils.translation import gettext
+
 from nlp.results import Graph, Node, Tree
 from webapp.shapes.style import INK, MUTED, PALE, STRESS, WIDTH, Spec, grouping, layer, number, short
 from webapp.wording import say
@@ -98,7 +100,7 @@ def _node(node: Node, x: float, y: float, *, with_group: bool = False) -> Spec:
         "x": x,
         "y": y,
         "name": f"{short(node.group)}: \u200e{name}" if with_group and node.group else name,
-        "group": short(node.group) or "—",
+        "group": short(node.group) or gettext("Other"),
         "about": " · ".join(filter(None, (say(node.label), say(node.group)))),
         "stressed": node.stressed,
     }

@@ -67,10 +67,15 @@ def layer(rows: list[Spec], mark: str, encoding: Spec, **properties: Any) -> Spe
     return {"data": {"values": rows}, "mark": {"type": mark, "aria": is_described, **properties}, "encoding": encoding}
 
 
+def group(legend: Spec | None) -> Spec:
+    """In the order of the alphabet, so that a group has the same colour in all of a result's charts."""
+    return category("group", legend=legend, sort="ascending")
+
+
 def grouping(groups: list[str], *other_channels: str) -> Spec:
     """Colour and other channels, with a legend while there are few enough groups to tell apart."""
     count = len(set(groups))
     if count < 2:
         return {}
     legend = {"columns": 3} if count <= 2 * len(COLOURS) else None
-    return {channel: category("group", legend=legend) for channel in ("color", *other_channels)}
+    return {channel: group(legend) for channel in ("color", *other_channels)}

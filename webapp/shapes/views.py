@@ -43,7 +43,8 @@ class Shown:
     @property
     def table_is_open(self) -> bool:
         """Under most charts the table only repeats the picture, and is folded away."""
-        return isinstance(self.shape, Table | Ranking | Spans) and not self.table.download_only
+        is_listed = isinstance(self.shape, Table | Ranking) or (isinstance(self.shape, Spans) and self.shape.suggest)
+        return is_listed and not self.table.download_only
 
     @cached_property
     def table(self) -> Table:
