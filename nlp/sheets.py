@@ -27,6 +27,7 @@ _SEPARATORS = "\t,;|\u061b"
 _ROWS_SAMPLED = 50
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\r?\n', re.IGNORECASE)
 
+Cell = str | int | float
 Names = Mapping[str, Sequence[str]]
 """For each field, the headings that stand for it, the best first."""
 
@@ -36,18 +37,23 @@ def read_sheet(data: bytes, name: str) -> list[list[str]]:
 
     A workbook gives its first visible sheet that has cells. For pasted text, pass it as UTF-8 with any name.
     """
+    return [[_as_text(cell) for cell in row] for row in read_cells(data, name)]
+
+
+def read_cells(data: bytes, name: str) -> list[list[Cell]]:
+    """As `read_sheet`, but a workbook's numbers stay numbers, for a sheet that is to be written again."""
     if len(data) > MAX_BYTES:
         raise InputError(
             _("%(file)s is larger than %(size)s MB. Divide it into several files.", file=name, size=MAX_BYTES // 10**6)
         )
-    rows = _workbook_rows(data, name) if data.startswith((_ZIP, _OLE)) else _text_rows(data, name)
-    while rows and not _filled(rows[-1]):
+    rows: list[Sequence[Cell]] = [*(_workbook_rows if data.startswith((_ZIP, _OLE)) else _text_rows)(data, name)]
+    while rows and not _filled(map(_as_text, rows[-1])):
         rows.pop()
     if not rows:
         raise InputError(_("%(file)s is empty.", file=name))
     width = max(map(len, rows))
     _check_size(len(rows), width, name)
-    return [row + [""] * (width - len(row)) for row in rows]
+    return [[*row, *[""] * (width - len(row))] for row in rows]
 
 
 def _check_size(height: int, width: int, name: str) -> None:
@@ -68,7 +74,7 @@ def _filled(row: Iterable[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
-def _workbook_rows(data: bytes, name: str) -> list[list[str]]:
+def _workbook_rows(data: bytes, name: str) -> list[list[Cell]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     try:
@@ -82,7 +88,7 @@ def _workbook_rows(data: bytes, name: str) -> list[list[str]]:
                 sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
                 if sheet.end:
                     _check_size(sheet.end[0] + 1, sheet.end[1] + 1, name)
-                    return [[_as_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+                    return [[_as_cell(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
             _(
@@ -93,8 +99,16 @@ def _workbook_rows(data: bytes, name: str) -> list[list[str]]:
     return []
 
 
+def _as_cell(cell: object) -> Cell:
+    if isinstance(cell, bool) or not isinstance(cell, int | float):
+        return _as_text(cell)
+    return int(cell) if cell % 1 == 0 else cell
+
+
 def _as_text(cell: object) -> str:
     match cell:
+        case str():
+            return cell
         case bool():
             return str(cell).upper()
         case float():

@@ -1,19 +1,21 @@
 """Topics by collection, as a chart whose bars lead to the reports."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from django.db.models import Count, Sum
+from django.db.models import Sum
 from django.utils.http import urlencode
 
 from nlp.messages import Message, _
-from nlp.results import Label, Line, Place, Series, Word
-from webapp.annotations import models as annotations
+from nlp.results import Line, Place, Series, Word
+from webapp.annotations.models import Label
 from webapp.hadith import finding, topics
 from webapp.hadith.models import Chapter, Collection
 
-MOST_COLLECTIONS = 10
+EXTENTS = ("first", "all", "themes")
+"""The commonest topics, all of them, or the themes of the built-in ones."""
+MOST_LINES = 10
 FIRST_TOPICS = 15
 
 
@@ -33,60 +35,81 @@ class ListLinks:
         return [""] * len(wanted)
 
 
-def of_library(*, is_whole: bool) -> Series:
-    counts: dict[Collection, dict[topics.Name | None, int]] = {book: {} for book in Collection.objects.books()}
-    by_id = {book.pk: own for book, own in counts.items()}
-    filed = Chapter.objects.filter(collection__in=counts).exclude(topic="").order_by()
+@dataclass
+class _Tally:
+    """One colour of the chart. None counts the reports that have no likely topic."""
+
+    title: str
+    query: dict[str, str | int]
+    counts: Counter[topics.Name | None] = field(default_factory=Counter)
+
+
+def of_library(extent: str) -> Series:
+    tallies = {book.pk: _Tally(book.title, {"collection": book.pk}) for book in Collection.objects.books()}
+    filed = Chapter.objects.filter(collection__in=list(tallies)).exclude(topic="").order_by()
     for book, topic, size in filed.values_list("collection", "topic").annotate(total=Sum("size")):
-        by_id[book][topics.named(topic)] = size
+        name = topics.named(topic)
+        tallies[book].counts[name.theme if extent == "themes" else name] += size
     caption = _("Each report is counted under the topic of its chapter. A bar opens its reports.")
-    return _series(counts, caption, is_whole)
+    return _series(list(tallies.values()), caption, extent)
 
 
-def of_collections(collections: Sequence[Collection], *, is_whole: bool) -> Series:
-    counts = {}
-    for collection in collections[-MOST_COLLECTIONS:]:
-        standing = finding.standing_topics(collection).filter(start__in=collection.reports.values("start"))
-        totals = dict(standing.values_list("label").annotate(total=Count("start", distinct=True)))
-        labels = annotations.Label.objects.filter(pk__in=totals)
-        own: dict[topics.Name | None, int] = {topics.of_label(label): totals[label.pk] for label in labels}
-        own[None] = finding.narrowed([collection], state="unplaced").count()
-        counts[collection] = own
+def of_collections(collections: Sequence[Collection], extent: str) -> Series:
+    """The newest ones, if they are many. A single one is divided by the books that its sheet names."""
+    tallies = [
+        tally for each in collections[-MOST_LINES:] for tally in _tallies(each, extent, is_alone=len(collections) == 1)
+    ]
     caption = _(
         "Accepted topics, and suggestions of at least %(least)s%% that nobody has reviewed yet. "
         "A report may have several. A bar opens its reports.",
         least=round(100 * topics.LIKELY),
     )
-    return _series(counts, caption, is_whole)
+    return _series(tallies, caption, extent)
 
 
-def _series(counts: Mapping[Collection, Mapping[topics.Name | None, int]], caption: Message, is_whole: bool) -> Series:
-    totals: Counter[topics.Name | None] = Counter()
-    for own in counts.values():
-        totals.update(own)
+def _tallies(collection: Collection, extent: str, *, is_alone: bool) -> list[_Tally]:
+    books = dict(collection.reports.exclude(text="").values_list("start", "book"))
+    is_divided = is_alone and 1 < len(set(books.values())) <= MOST_LINES
+    query: dict[str, str | int] = {"collection": collection.pk}
+    whole = _Tally(collection.title, query)
+    parts = {book: _Tally(book, query | {"book": book}) for book in sorted(set(books.values()))} if is_divided else {}
+    starts: dict[int, set[int]] = defaultdict(set)
+    for label, start in finding.standing_topics(collection).values_list("label", "start"):
+        starts[label].add(start)
+    filed: dict[topics.Name | None, set[int]] = defaultdict(set)
+    filed[None] = set(books).difference(*starts.values())
+    for each in Label.objects.filter(pk__in=list(starts)):
+        topic = topics.of_label(each)
+        if name := topic.theme if extent == "themes" else topic:
+            filed[name] |= starts[each.pk] & books.keys()
+    for name, own in filed.items():
+        for book, count in Counter(books[start] for start in own).items():
+            parts.get(book, whole).counts[name] += count
+    return list(parts.values()) or [whole]
+
+
+def _series(tallies: Sequence[_Tally], caption: Message, extent: str) -> Series:
+    totals = sum((tally.counts for tally in tallies), Counter[topics.Name | None]())
     ranked = sorted((name for name in totals if name), key=lambda name: (-totals[name], name.shown))
-    names: list[topics.Name | None] = [*(ranked if is_whole else ranked[:FIRST_TOPICS])]
-    title = (
-        _("Topics by collection")
-        if len(names) == len(ranked)
-        else _("The commonest %(shown)s of %(all)s topics", shown=len(names), all=len(ranked))
-    )
+    names: list[topics.Name | None] = [*(ranked[:FIRST_TOPICS] if extent == "first" else ranked)]
+    title = _("Themes by collection") if extent == "themes" else _("Topics by collection")
+    if len(names) < len(ranked):
+        title = _("The commonest %(shown)s of %(all)s topics", shown=len(names), all=len(ranked))
     names += [None] if totals[None] else []
 
-    def place(collection: Collection, name: topics.Name | None) -> Place:
-        wanted = {"topic": name.key} if name else {"state": "unplaced"}
-        return Place(urlencode({"collection": collection.pk, **wanted}), 0, 0)
+    def place(tally: _Tally, name: topics.Name | None) -> Place:
+        wanted = {"theme" if extent == "themes" else "topic": name.key} if name else {"state": "unplaced"}
+        return Place(urlencode({**tally.query, **wanted}), 0, 0)
 
-    shown: list[Label] = [name.shown if name else _("No likely topic") for name in names]
     return Series(
         title=title,
         caption=caption,
-        x=[*shown],
+        x=[name.shown if name else _("No likely topic") for name in names],
         lines=[
-            Line(each.title, [own.get(name, 0) for name in names], [place(each, name) for name in names])
-            for each, own in counts.items()
+            Line(each.title, [each.counts[name] for name in names], [place(each, name) for name in names])
+            for each in tallies
         ],
-        x_label=_("Topic"),
+        x_label=_("Theme") if extent == "themes" else _("Topic"),
         y_label=_("Reports"),
         mark="bar",
         stacked=True,

@@ -7,7 +7,7 @@ from itertools import islice
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from nlp.sheets import read_sheet
+from nlp.sheets import read_cells
 from webapp.annotations.models import State
 from webapp.database import fetch_binary
 from webapp.hadith import marks, topics
@@ -36,7 +36,7 @@ def _headings() -> list[str]:
         for rank in range(1, _GUESSES + 1)
         for heading in (
             _("Suggested topic %(rank)s"),
-            _("Suggested topic %(rank)s in Arabic"),
+            _("Suggested topic %(rank)s, translated"),
             _("Probability of topic %(rank)s"),
         )
     )
@@ -53,7 +53,7 @@ def _headings() -> list[str]:
 def _beside_the_sheet(collection: Collection, added: Iterator[tuple[Report, Row]]) -> Iterator[Row]:
     sheet, headings = collection.sheet, _headings()
     ((data,),) = fetch_binary(Original.objects.filter(manuscript=collection.text).values_list("data"))
-    cells = read_sheet(data, sheet.name)
+    cells = read_cells(data, sheet.name)
     reasons = {each.row: each.reason for each in collection.left_out.all()}
     if sheet.header is None:
         yield [*[None] * len(cells[0]), *headings]
@@ -82,7 +82,14 @@ def _added(collection: Collection, site: str) -> Iterator[tuple[Report, Row]]:
     near = Report.objects.filter(
         Q(collection__project=None) | Q(collection__in=Collection.objects.live().filter(project=collection.project))
     )
-    named = ("number", "key", "collection__name", "collection__manuscript__title", "chapter__title")
+    named = (
+        "number",
+        "key",
+        "collection__name",
+        "collection__arabic",
+        "collection__manuscript__title",
+        "chapter__title",
+    )
     near = near.select_related("collection__manuscript", "chapter").only(*named)
     while batch := list(islice(reports, _BATCH)):
         guesses = defaultdict(list)
@@ -117,8 +124,10 @@ def _reviewed(found: marks.Marks) -> Row:
 def _suggested(report: Report, guesses: Sequence[Guess]) -> Row:
     cells: list[str | float | None] = []
     for guess in guesses[:_GUESSES]:
-        cells += [guess.topic, topics.named(guess.topic).arabic, round(guess.probability, 3)]
+        name = topics.named(guess.topic)
+        cells += [name.shown, name.translation, round(guess.probability, 3)]
     cells += [None] * (3 * _GUESSES - len(cells))
-    cells += [topics.named(guesses[0].topic).theme, guesses[0].words] if guesses else [None, None]
+    theme = topics.named(guesses[0].topic).theme if guesses else None
+    cells += [theme.shown if theme else None, guesses[0].words if guesses else None]
     isnad, matn = report.text[: report.matn_start].strip(), report.text[report.matn_start :].strip()
     return [*cells, isnad, matn, None if report.confidence is None else round(report.confidence, 3)]

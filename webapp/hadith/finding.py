@@ -5,10 +5,11 @@ from itertools import islice
 
 import numpy as np
 from django.db.models import Q
+from django.db.models.functions import Lower
 
 from nlp.text import Span, tokenise
 from nlp.text.search import Query, hamza_flags
-from webapp.annotations.models import Annotations, State
+from webapp.annotations.models import Annotations, Label, State
 from webapp.hadith import marks, topics
 from webapp.hadith.models import Collection, Report, Reports
 
@@ -63,15 +64,18 @@ def standing_topics(collection: Collection) -> Annotations:
     return marks.in_collection(collection).filter(marks.IS_TOPIC, marks.IS_STANDING)
 
 
-def narrowed(collections: Sequence[Collection], topic: str = "", state: str = "") -> Reports:
-    """The reports of a project's collections. `state` is `waiting`, `reviewed`, `unplaced` or empty."""
+def narrowed(collections: Sequence[Collection], topic: str = "", theme: str = "", state: str = "") -> Reports:
+    """The reports of a project's collections. `state` is `doubtful`, `waiting`, `reviewed`, `unplaced` or empty."""
     wanted = Q(pk__in=[])
     for collection in collections:
         own, annotations = Q(collection=collection), marks.in_collection(collection)
         if topic:
-            source = str(topics.label_name(topic))
-            own &= _marked(standing_topics(collection).filter(label__source__iexact=source))
-        if state == "waiting":
+            own &= _filed_under(collection, [topic])
+        if theme:
+            own &= _filed_under(collection, topics.keys_in(theme))
+        if state == "doubtful":
+            own &= _marked(annotations.filter(marks.IS_DOUBTFUL))
+        elif state == "waiting":
             own &= _marked(annotations.filter(state=State.PROPOSED))
         elif state == "reviewed":
             own &= _marked(annotations) & ~_marked(annotations.filter(state=State.PROPOSED))
@@ -79,6 +83,12 @@ def narrowed(collections: Sequence[Collection], topic: str = "", state: str = ""
             own &= ~_marked(standing_topics(collection))
         wanted |= own
     return Report.objects.filter(wanted).exclude(text="")
+
+
+def _filed_under(collection: Collection, keys: Sequence[str]) -> Q:
+    labels = Label.objects.filter(project=collection.text.project_id).alias(folded=Lower("source"))
+    labels = labels.filter(folded__in=[str(topics.label_name(key)).lower() for key in keys])
+    return _marked(standing_topics(collection).filter(label__in=labels))
 
 
 def _marked(annotations: Annotations) -> Q:

@@ -25,6 +25,7 @@ FIELDS = {
     "id": _("Id or number"),
     "isnad": _("Isnad"),
     "english": _("English translation"),
+    "collection": _("Book"),
     "chapter": _("Chapter"),
     "topic": _("Your own topic"),
     "grade": _("Grade"),
@@ -121,11 +122,14 @@ class FindForm(forms.Form):
     q = forms.CharField(required=False, max_length=500)
     collection = _id_field()
     chapter = _id_field()
+    book = forms.CharField(required=False, max_length=sheets.LONGEST_BOOK)
     topic = forms.CharField(required=False, max_length=100)
+    theme = forms.CharField(required=False, max_length=100)
     state = forms.ChoiceField(
         required=False,
         choices=[
             ("", _("Reviewed or not")),
+            ("doubtful", _("Doubtful")),
             ("waiting", _("Waiting for review")),
             ("reviewed", _("Reviewed")),
             ("unplaced", _("No likely topic")),

@@ -59,6 +59,7 @@ def _from_library(collection: Collection) -> tuple[list[Report], list[Unread]]:
     for position, source in enumerate(Report.objects.filter(pk__in=collection.copied_ids).shown(), 1):
         report = Report(position=position, **{name: getattr(source, name) for name in store.CARRIED})
         report.number = f"{source.collection.slug}:{source.key}"
+        report.book = source.collection.name
         if own := source.chapter:
             copy = Chapter(number=len(chapters) + 1, title=own.title, english=own.english, topic=own.topic)
             report.chapter = chapters.setdefault(own.pk, copy)

@@ -23,14 +23,25 @@ SPLITTING, CATEGORISING = METHODS = ("isnad", "topics")
 IS_BOUNDARY = Q(label__source__in=(ISNAD.template, MATN.template))
 IS_TOPIC = Q(label__source__startswith=topics.PREFIX)
 IS_STANDING = Q(state=State.ACCEPTED) | Q(state=State.PROPOSED, certainty__gte=topics.LIKELY)
+IS_DOUBTFUL = Q(state=State.PROPOSED, certainty__lt=0.5)
+"""More likely wrong than right."""
 _ONE_BY_ONE = 100
 
 
 @dataclass
 class Marks:
     report: Report
-    boundary: Annotation | None = None
+    boundaries: list[Annotation] = field(default_factory=list)
     topics: list[Annotation] = field(default_factory=list)
+
+    @property
+    def boundary(self) -> Annotation | None:
+        """Of several, a decision outweighs a proposal, and a later one an earlier."""
+        return max(
+            self.boundaries,
+            key=lambda each: (each.state == State.ACCEPTED, each.state == State.PROPOSED, not each.method, each.pk),
+            default=None,
+        )
 
     @property
     def matn_start(self) -> int:
@@ -51,7 +62,7 @@ class Marks:
 
     @property
     def all(self) -> list[Annotation]:
-        return [self.boundary, *self.topics] if self.boundary else self.topics
+        return [*self.boundaries, *self.topics]
 
     @property
     def is_waiting(self) -> bool:
@@ -60,6 +71,12 @@ class Marks:
     @property
     def is_split_reviewed(self) -> bool:
         return self.boundary is not None and self.boundary.state == State.ACCEPTED
+
+    @property
+    def challenge(self) -> Annotation | None:
+        """A boundary that is proposed against the accepted one."""
+        proposed = (each for each in self.boundaries if each.state == State.PROPOSED)
+        return next(proposed, None) if self.is_split_reviewed else None
 
     @property
     def stamp(self) -> str:
@@ -109,10 +126,5 @@ def _fill(version_id: int, found: Sequence[Marks]) -> None:
         if annotation.label.source.startswith(topics.PREFIX):
             if annotation.start == own.report.start:
                 own.topics.append(annotation)
-        elif own.boundary is None or _weight(annotation) > _weight(own.boundary):
-            own.boundary = annotation
-
-
-def _weight(boundary: Annotation) -> tuple[bool, bool, bool]:
-    """Of several on one report, a decision outweighs a proposal, and a person the model."""
-    return boundary.state == State.ACCEPTED, boundary.state == State.PROPOSED, not boundary.method
+        else:
+            own.boundaries.append(annotation)

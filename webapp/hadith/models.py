@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from webapp.accounts.models import User
+from webapp.hadith.topics import reads_arabic
 from webapp.jobs.models import Job
 from webapp.projects.models import Project
 from webapp.projects.policy import visible
@@ -103,7 +104,9 @@ class Collection(models.Model):
 
     @property
     def title(self) -> str:
-        return self.manuscript.title if self.manuscript else self.name
+        if self.manuscript:
+            return self.manuscript.title
+        return self.arabic if self.arabic and reads_arabic() else self.name
 
     @property
     def text(self) -> Manuscript:
@@ -214,6 +217,8 @@ class Report(models.Model):
     matn_start = models.PositiveIntegerField()
     confidence = models.FloatField(null=True)
     """The model's in `matn_start`; None where the source gave the boundary. People's decisions are annotations."""
+    book = models.TextField(blank=True)
+    """Where a sheet draws on several books, the one that it names for this report."""
     english = models.TextField(blank=True)
     section = models.TextField(blank=True)
     section_english = models.TextField(blank=True)

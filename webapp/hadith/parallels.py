@@ -49,9 +49,9 @@ def parallels_of(reports: Sequence[Report], among: Reports) -> dict[int, list[tu
     scores: dict[int, dict[int, float]] = defaultdict(dict)
     links = Parallel.objects.filter(Q(report__in=ids) | Q(other__in=ids))
     for one, other, score in links.values_list("report", "other", "score"):
-        for own, found in ((one, other), (other, one)):
+        for own, parallel in ((one, other), (other, one)):
             if own in ids:
-                scores[own][found] = score
+                scores[own][parallel] = score
     others = among.in_bulk({pk for found in scores.values() for pk in found})
     nearest: dict[int, list[tuple[Report, float]]] = defaultdict(list)
     for own, found in scores.items():

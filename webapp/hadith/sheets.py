@@ -21,8 +21,8 @@ from webapp.projects.models import Project
 from webapp.projects.policy import Permission, require
 
 SAMPLE_ROWS = 60
+LONGEST_BOOK = 200
 _SAMPLE_CHARACTERS = 2000
-_ON_THE_REPORT = ("text", "id", "isnad", "english", "chapter", "topic", "grade", "grade_source")
 
 
 def check_size(count: int) -> None:
@@ -45,7 +45,7 @@ def receive(user: User, project: Project, name: str, data: bytes) -> Collection:
         sample=[[clean(cell[:_SAMPLE_CHARACTERS]) for cell in row] for row in rows[:SAMPLE_ROWS]],
         height=len(rows),
         header=layout.header,
-        columns={field: column for field, column in layout.columns.items() if field in _ON_THE_REPORT},
+        columns=layout.columns,
     )
     blobs.keep(collection, "file", data)
     return collection
@@ -92,6 +92,7 @@ def reports_of(rows: Sequence[Row], layout: Layout, grade_source: str) -> list[R
             position=row.number,
             number=one_line(row.id) or str(row.number),
             text=one_line(row.text),
+            book=(fields["collection"][:LONGEST_BOOK].strip() or "—") if "collection" in fields else "",
             english=fields.get("english", ""),
             own_topic=fields.get("topic", ""),
             cells=[

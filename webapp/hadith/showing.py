@@ -24,6 +24,7 @@ class TopicChoice:
     """Of its annotation; empty for one of the model's lesser guesses, which have none."""
     probability: float | None = None
     words: list[str] = field(default_factory=list)
+    proposer: str = ""
 
     @property
     def is_chosen(self) -> bool:
@@ -91,11 +92,11 @@ class ShownReport:
             for guess in guesses
         }
         for each in sorted(
-            self.marks.topics, key=lambda each: (each.state == State.ACCEPTED, each.state != "rejected")
+            self.marks.topics, key=lambda each: (each.state == State.ACCEPTED, each.state != State.REJECTED)
         ):
             name = topics.of_label(each.label)
             choice = choices.setdefault(name.key.lower(), TopicChoice(name))
-            choice.name, choice.state = name, each.state
+            choice.name, choice.state, choice.proposer = name, each.state, each.maker
         return list(choices.values())
 
 

@@ -93,7 +93,7 @@ def _suggest(job: Job, collection: Collection, guesses: dict[int, list[Guess]]) 
 
 def _boundaries(found: Sequence[marks.Marks]) -> Iterator[Finding]:
     for each in found:
-        is_settled = each.boundary and (each.boundary.revision > 1 or not each.boundary.method)
+        is_settled = each.is_split_reviewed or any(one.method and one.revision > 1 for one in each.boundaries)
         if each.report.confidence is not None and not is_settled:
             label, span = marks.boundary_at(each.report, each.report.matn_start)
             yield Finding(_place(span), label, each.report.confidence)

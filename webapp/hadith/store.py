@@ -14,7 +14,7 @@ from webapp.database import copy_rows, integer_array
 from webapp.hadith.models import Chapter, Collection, Guess, Parallel, Report
 
 CARRIED = (
-    *("number", "text", "matn_start", "confidence", "english", "section", "section_english"),
+    *("number", "text", "matn_start", "confidence", "book", "english", "section", "section_english"),
     *("grade", "grade_source", "own_topic", "cells"),
 )
 """The fields that do not depend on where a report stands."""

@@ -27,7 +27,7 @@ _PLAINLY = 0.8
 
 SPOKEN_SCALE = 0.3
 
-_OPENING_MARKS = '"«“([{﴿'
+OPENING_MARKS = '"«“([{﴿'
 _REMARKS = np.concatenate(
     [
         fingerprints(keys_of(phrase), 3)
@@ -60,7 +60,7 @@ class Splitter:
             for text, length, count, start, confidence in zip(
                 batch, lengths, words.counts, starts.tolist(), confidences.tolist(), strict=True
             ):
-                at = 0 if not length else len(text) if length == count else len(text[:start].rstrip(_OPENING_MARKS))
+                at = 0 if not length else len(text) if length == count else len(text[:start].rstrip(OPENING_MARKS))
                 found.append(Split(at, confidence))
         return found
 

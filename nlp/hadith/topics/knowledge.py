@@ -25,6 +25,9 @@ from nlp.specs import Progress, Value
 
 FORMAT = Format("knowledge graph", 1, _("knowledge graph"))
 
+TOPIC = _("Topic")
+"""The group of the nodes that are no terms."""
+
 _FEWEST_PIVOTS, _MOST_PIVOTS = 200, 10_000
 _FEWEST_FOR_ENTROPY = 5
 
@@ -143,7 +146,7 @@ class KnowledgeGraph:
             title=_("Around “%(name)s”", name=names[centre]),
             caption=_("The nearest terms and topics, each also linked to its own nearest among them."),
             nodes=[
-                Node(names[node], _("Term") if node < len(self.terms) else _("Topic"), node == centre)
+                Node(names[node], _("Term") if node < len(self.terms) else TOPIC, node == centre)
                 for node in nodes.tolist()
             ],
             edges=[Edge(one, other, float(shared[one, other])) for one, other in sorted(pairs)],

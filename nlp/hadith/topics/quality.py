@@ -60,6 +60,10 @@ def _verdict(fits: NDArray[np.bool_], sizes: Indices) -> Verdict:
     notes: list[Message] = []
     if few := len(fits) < _FEW_CHECKED:
         notes.append(_("With so few reports, this figure and the model's probabilities are rough."))
+    if weak := fits.mean() < 0.5:
+        notes.append(
+            _("It is wrong more often than right. Give it more reports or fewer topics, or try another method.")
+        )
     if thin := int((sizes < _FEW_EXAMPLES).sum()):
         notes.append(
             ngettext(
@@ -77,7 +81,7 @@ def _verdict(fits: NDArray[np.bool_], sizes: Indices) -> Verdict:
             checked=len(fits),
             all=int(sizes.sum()),
         ),
-        tone="tentative" if few else "firm",
+        tone="tentative" if few or weak else "firm",
         notes=notes,
     )
 

@@ -120,15 +120,24 @@ def test_parallels_are_found_across_a_projects_collections_in_both_directions(re
     assert re.findall("<mark>(.*?)</mark>", page) == ["بالماء", "بالمد"]
 
 
-def test_each_bar_of_the_chart_leads_to_as_many_reports_as_it_counts(collection, add_sheet, browser, project):
+@pytest.mark.parametrize("extent", ["first", "themes"])
+def test_each_bar_of_the_chart_leads_to_as_many_reports_as_it_counts(collection, add_sheet, browser, project, extent):
     add_sheet([["text"], [FASTING], [f"{CHAIN} بمثله"]], "Second")
-    series = browser.get(f"/p/{project.pk}/hadith/").context["chart"].shape
+    series = browser.get(f"/p/{project.pk}/hadith/", {"chart": extent}).context["chart"].shape
     assert series.x[0] == "Fasting" and [line.values[0] for line in series.lines] == [2, 1]
     assert str(series.x[-1]) == "No likely topic"
     for line in series.lines:
         for value, place in zip(line.values, line.places, strict=True):
             assert len(browser.get(f"/p/{project.pk}/hadith/reports/?{place.work}").context["entries"]) == value
     assert "topic=Fasting" in browser.get(f"/p/{project.pk}/hadith/chart/first/", {"part": "chart"}).text
+
+
+def test_a_sheet_that_names_its_books_is_charted_by_book(add_sheet, browser, project):
+    collection = add_sheet([["text", "book"], [FASTING, "Muwatta"], [WASHING, "Musnad"], [FASTING, ""]])
+    series = browser.get(collection.get_absolute_url()).context["chart"].shape
+    assert {line.label: line.values for line in series.lines} == {"Musnad": [0, 1], "Muwatta": [1, 0], "—": [1, 0]}
+    listed = browser.get(f"/p/{project.pk}/hadith/reports/?{series.lines[2].places[0].work}").context["entries"]
+    assert [each.report.position for each in listed] == [4]
 
 
 def test_reports_go_with_the_trash(collection, reports, owner, project, browser):

@@ -139,8 +139,8 @@ def test_a_library_report_shows_parallels_in_ones_own_projects_only(library, col
 
 
 def test_the_graph_is_explored_from_a_topic_or_a_word(library, browser):
-    assert ("رمضان", False) in browser.get("/hadith/graph/", {"topic": "Fasting"}).context["near"]
+    assert "رمضان" in browser.get("/hadith/graph/", {"topic": "Fasting"}).context["near_terms"]
     response = browser.get("/hadith/graph/", {"term": "رمضان"})
-    assert ("Fasting", True) in response.context["near"]
+    assert [name.key for name in response.context["near_topics"]] == ["Fasting"]
     assert "Fasting" in browser.get(response.context["around"].address, {"part": "table"}).text
     assert "not among the graph" in browser.get("/hadith/graph/", {"term": "زرافة"}).text

@@ -1,6 +1,7 @@
 """People's decisions on reports, and how they outlast reruns and corrections."""
 
 import pytest
+from django.utils import translation
 
 from nlp.messages import InputError
 from tests.hadith_samples import CHAIN, FASTING_RETOLD, SELLING, WASHING
@@ -110,6 +111,27 @@ def test_a_private_annotation_is_no_topic_of_the_report(member, collection, repo
     place = (collection.manuscript.version, report.start, report.end, report.text)
     annotations.annotate(member("annotator"), *place, label, is_private=True)
     assert "Fasting" not in names(report, "proposed")
+
+
+def test_an_annotator_proposes_and_a_reviewer_decides(member, reports, confirm, browser):
+    annotator, report = member("annotator"), reports[0]
+    for word in ("فإن", "تسحروا"):
+        reviewing.move_boundary(annotator, report, report.text.index(word), len(report.text))
+    reviewing.propose(annotator, report, ["Fasting", "Food"])
+    assert (names(report, "proposed"), len(now(report).boundaries)) == (["Fasting", "Food"], 2)
+    assert not now(report).is_split_reviewed
+    assert "Proposed by <bdi>Annotator" in browser.get(report.get_absolute_url()).text
+    confirm(report, "Food")
+    assert now(report).matn.startswith("تسحروا") and not now(report).is_waiting
+    reviewing.move_boundary(annotator, report, 0, len(report.text))
+    assert now(report).matn.startswith("تسحروا") and now(report).challenge
+
+
+def test_topics_are_shown_in_the_readers_language_and_stay_the_same_topics(reports, confirm):
+    with translation.override("ar"):
+        confirm(reports[0], "Fasting", "Food")
+        assert [name.translation for name in now(reports[0]).named("accepted")] == ["Fasting", "Food"]
+    assert [name.shown for name in now(reports[0]).named("accepted")] == ["Fasting", "Food"]
 
 
 def test_a_colleagues_decision_is_not_overwritten_unseen(collection, reports, confirm, browser):

@@ -32,9 +32,10 @@ collection-again         draft       POST  reviewer
 collection-remove        collection  POST  reviewer
 collection-export        export      GET   viewer
 report                   report      GET   viewer
-report-boundary          report      POST  reviewer
+report-boundary          report      POST  annotator
+report-propose           report      POST  annotator
 report-confirm           report      POST  reviewer
-report-chains            report      GET   viewer
+report-chains            chains      GET   viewer
 report-difference        pair        GET   viewer
 report-difference        from-book   GET   viewer
 hadith-model             training    GET   viewer
@@ -71,6 +72,7 @@ def arguments(owner, project, library, collection, reports, add_sheet, work):
         "own-chart": [collection.pk, "first"],
         "export": [collection.pk, "csv"],
         "report": [own],
+        "chains": [own, "all"],
         "pair": [own, book],
         "from-book": [book, own],
         "training": [training.pk],

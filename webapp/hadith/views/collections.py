@@ -1,5 +1,6 @@
 """A project's collections and their reports."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -19,7 +20,7 @@ from webapp.projects.models import Project
 from webapp.projects.pages import render
 from webapp.projects.policy import Permission, find, project_for, require
 from webapp.shapes import sheets
-from webapp.shapes.views import Shown, respond
+from webapp.shapes.views import respond
 from webapp.views import Request
 
 LISTED = 30
@@ -32,24 +33,18 @@ def collection_for(request: Request, pk: int, permission: Permission = Permissio
     return collection
 
 
-def _chart(request: Request, collections: list[Collection], route: str, pk: int) -> Shown:
-    extent = "all" if "all" in request.GET else "first"
-    series = charts.of_collections(collections, is_whole=extent == "all")
-    return Shown(series, charts.ListLinks(), reverse(route, args=[pk, extent]))
-
-
 def _respond(request: Request, project: Project, collections: list[Collection], extent: str) -> HttpResponseBase:
-    series = charts.of_collections(collections, is_whole=extent == "all")
+    series = charts.of_collections(collections, extent)
     return respond(request, series, charts.ListLinks(reverse("reports", args=[project.pk])), project.name)
 
 
 def overview(request: Request, pk: int) -> HttpResponse:
     project = project_for(request.user, pk)
     own = project.collections.live().select_related("manuscript", "job").order_by("-pk")
-    context = {"project": project, "tab": "hadith", "view": "collections"}
+    context: dict[str, Any] = {"project": project, "tab": "hadith", "view": "collections"}
     context["page"] = Paginator(own, LISTED).get_page(request.GET.get("page"))
     if filled := list(project.collections.filled()):
-        context["chart"] = _chart(request, filled, "collections-chart", pk)
+        context |= lists.charted(request, partial(charts.of_collections, filled), "collections-chart", pk)
     return render(request, "hadith/overview.html", context)
 
 
@@ -65,9 +60,8 @@ def collection(request: Request, pk: int) -> HttpResponse:
         books = list(Collection.objects.books())
         in_library = Parallel.objects.filter(report__collection=found, other__collection__in=books)
         context |= {
-            "chart": _chart(request, [found], "collection-chart", pk),
-            "waiting": finding.narrowed([found], state="waiting").count(),
-            "reviewed": finding.narrowed([found], state="reviewed").count(),
+            **lists.charted(request, partial(charts.of_collections, [found]), "collection-chart", pk),
+            **{state: finding.narrowed([found], state=state).count() for state in ("doubtful", "waiting", "reviewed")},
             "matched": in_library.values("report").distinct().count(),
             "library_size": sum(book.size for book in books),
             "page": Paginator(found.left_out.all(), LISTED).get_page(request.GET.get("page")),
@@ -118,10 +112,9 @@ def reports(request: Request, pk: int) -> HttpResponse:
     asked = cleaned(form)
     collections = list(project.collections.filled())
     chosen = [each for each in collections if asked["collection"] in (None, each.pk)]
-    found = finding.narrowed(chosen, asked["topic"], asked["state"])
+    found = finding.narrowed(chosen, asked["topic"], asked["theme"], asked["state"])
     context = {"project": project, "tab": "hadith", "view": "reports", "collections": collections}
-    if asked["chapter"]:
-        found = found.filter(chapter=asked["chapter"])
+    found = found.filter(**{name: asked[name] for name in ("chapter", "book") if asked[name]})
     if len(chosen) == 1:
         context["chapters"] = Chapter.objects.filter(collection=chosen[0])[:500]
     context |= lists.listing(form, found) | {"topics": topics.in_project(project)}

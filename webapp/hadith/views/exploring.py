@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 from django.http import Http404, HttpResponseBase
 from django.urls import reverse
 
-from nlp.hadith.topics.knowledge import KnowledgeGraph
+from nlp.hadith.topics.knowledge import TOPIC, KnowledgeGraph
 from nlp.messages import InputError
 from nlp.results import Graph
 from webapp.forms import cleaned
@@ -29,7 +29,8 @@ def _graph(owner: blobs.Owner | None) -> KnowledgeGraph | None:
 
 
 def _around(graph: KnowledgeGraph, kind: str, name: str) -> Graph:
-    return graph.around_topic(name) if kind == "topic" else graph.around_term(name)
+    labels = {topic: topics.named(topic).shown for topic in graph.topics}
+    return graph.around_topic(name, labels=labels) if kind == "topic" else graph.around_term(name, labels=labels)
 
 
 def explorer(request: Request, owner: blobs.Owner | None, route: str, arguments: list[int]) -> dict[str, Any]:
@@ -46,8 +47,12 @@ def explorer(request: Request, owner: blobs.Owner | None, route: str, arguments:
         return context | {"problem": error.message}
     # Quoted once more, since a name may hold a slash.
     address = reverse(route, args=[*arguments, kind, quote(name, safe="")])
-    near = [(node.label, node.label in graph.topics) for node in around.nodes[1:]]
-    return context | {"around": Shown(around, ListLinks(), address), "near": near}
+    known = {each.shown: each for each in context["graph_topics"]}
+    return context | {
+        "around": Shown(around, ListLinks(), address),
+        "near_topics": [known[node.label] for node in around.nodes[1:] if node.group == TOPIC],
+        "near_terms": [node.label for node in around.nodes[1:] if node.group != TOPIC],
+    }
 
 
 def shape(request: Request, owner: blobs.Owner | None, kind: str, name: str) -> HttpResponseBase:

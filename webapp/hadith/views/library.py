@@ -17,7 +17,7 @@ from webapp.hadith.views import exploring, lists, reports
 from webapp.projects.models import Project
 from webapp.projects.pages import render
 from webapp.projects.policy import ROLES, Permission, project_for
-from webapp.shapes.views import Shown, respond
+from webapp.shapes.views import respond
 from webapp.views import Request, is_background
 
 LEFT_OUT_LISTED = 50
@@ -27,17 +27,14 @@ def home(request: Request) -> HttpResponse:
     books = list(Collection.objects.books())
     context: dict[str, Any] = {"books": books, "view": "books", "source": corpus.SOURCE, "zip_url": corpus.ZIP_URL}
     if books:
-        extent = "all" if "all" in request.GET else "first"
-        series = charts.of_library(is_whole=extent == "all")
-        context["chart"] = Shown(series, charts.ListLinks(), reverse("hadith-chart", args=[extent]))
+        context |= lists.charted(request, charts.of_library, "hadith-chart")
     if request.user.is_admin and (latest := Installation.objects.order_by("pk").last()):
         context |= {"installation": latest, "job": latest.job, "left_out": latest.left_out.all()[:LEFT_OUT_LISTED]}
     return render(request, "hadith/library.html", context)
 
 
 def chart(request: Request, extent: str) -> HttpResponseBase:
-    series = charts.of_library(is_whole=extent == "all")
-    return respond(request, series, charts.ListLinks(reverse("hadith-search")), "")
+    return respond(request, charts.of_library(extent), charts.ListLinks(reverse("hadith-search")), "")
 
 
 @require_POST
@@ -82,7 +79,8 @@ def _narrowed(form: FindForm) -> Reports:
     books = list(Collection.objects.books().values_list("pk", flat=True))
     asked = form.cleaned_data
     wanted = {"collection": asked["collection"], "chapter": asked["chapter"], "chapter__topic": asked["topic"]}
-    return Report.objects.filter(collection__in=books, **{name: value for name, value in wanted.items() if value})
+    found = Report.objects.filter(collection__in=books, **{name: value for name, value in wanted.items() if value})
+    return found.filter(chapter__topic__in=topics.keys_in(asked["theme"])) if asked["theme"] else found
 
 
 @require_POST

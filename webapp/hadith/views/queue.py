@@ -7,8 +7,9 @@ from django.utils.translation import gettext as _
 
 from nlp.messages import InputError
 from webapp.annotations import review
+from webapp.annotations.models import Annotations
 from webapp.forms import cleaned
-from webapp.hadith import reviewing
+from webapp.hadith import marks, reviewing
 from webapp.hadith.forms import QueueForm
 from webapp.hadith.models import Collection, Report
 from webapp.hadith.views import reports
@@ -61,15 +62,20 @@ def _undo(request: Request, collection: Collection) -> tuple[str, Report | None]
 
 
 def _card(request: Request, collection: Collection, doubt: str, step: Step | None) -> dict[str, Any]:
-    starts = reviewing.waiting(collection, doubt).values_list("start", flat=True)
-    # A report has at most four suggestions, so these are enough to count up to the limit.
-    count = len(set(starts[: 4 * review.COUNTED_UP_TO + 1]))
+    waiting = reviewing.waiting(collection, doubt)
     context = {
         "project": collection.project,
         "collection": collection,
         "tab": "hadith",
         "doubt": doubt,
-        "count": min(count, review.COUNTED_UP_TO),
-        "more": count > review.COUNTED_UP_TO,
+        "waiting": _count(waiting),
+        "doubtful": _count(waiting.filter(marks.IS_DOUBTFUL)),
     }
     return context | reports.card(request, step[0]) | {"cursor": step[1]} if step else context
+
+
+def _count(waiting: Annotations) -> str:
+    """Of reports, and empty for none. Counting them all would make every step slower in a larger collection."""
+    # A report has at most four suggestions.
+    count = len(set(waiting.values_list("start", flat=True)[: 4 * review.COUNTED_UP_TO + 1]))
+    return f"{review.COUNTED_UP_TO}+" if count > review.COUNTED_UP_TO else str(count or "")
