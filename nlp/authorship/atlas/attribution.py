@@ -19,7 +19,7 @@ from nlp.results import AnyShape, Rank, Ranking, Result, Section, Verdict
 from nlp.specs import Progress, Request
 from nlp.works import Work
 
-NAMED = 0.7
+NAMED = 0.75
 """The probability from which an author is named, or all are ruled out."""
 FIRM = 0.9
 MOST_RANKED = 100
@@ -32,6 +32,8 @@ class Candidate:
     number: int
     likeness: float
     probability: float
+    ahead: bool
+    """Whether the text is more like him than like the closest authors of the atlas."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,25 +45,29 @@ class Judge:
 
     def ranking(self, measured: Measurement) -> tuple[list[Candidate], float]:
         """The likeliest candidates, best first, and the probability of none of them all."""
-        judged = self.can_judge(measured)
+        compared = len(measured.tokens) > 0 and self._anyone_left(measured)
         places: list[tuple[Group, int]] = []
         likeness, weighed = [], []
         for group, eligible in self.eligible.items():
-            numbers = np.flatnonzero(eligible & (measured.standings[group].present if judged else ~group.hidden))
+            numbers = np.flatnonzero(eligible & (measured.standings[group].present if compared else ~group.hidden))
             places += [(group, number) for number in numbers.tolist()]
-            signals = measured.signals(group)[numbers] if judged else np.zeros((len(numbers), 1), np.float32)
+            signals = measured.signals(group)[numbers] if compared else np.zeros((len(numbers), 1), np.float32)
             likeness += signals[:, 0].tolist()
-            weighed.append(self._evidence(measured, group, numbers, signals) if judged else np.zeros(len(numbers)))
-        probabilities = calibration.posterior(np.concatenate(weighed), self.absent)
-        best = np.argsort(-probabilities, kind="stable")[:MOST_RANKED].tolist()
-        return [Candidate(*places[at], likeness[at], float(probabilities[at])) for at in best], 1 - float(
-            probabilities.sum()
-        )
+            weighed.append(self._evidence(measured, group, numbers, signals) if compared else np.zeros(len(numbers)))
+        # Nothing was fitted on so few words. The evidence fades with them, down to the odds that held beforehand.
+        fading = min(len(measured.tokens) / FEWEST_WORDS, 1)
+        chances = calibration.posterior(fading * np.concatenate(weighed), self.absent)
+        closest = measured.closest if compared else 0
+        best = np.argsort(-chances, kind="stable")[:MOST_RANKED].tolist()
+        return [
+            Candidate(*places[at], likeness[at], float(chances[at]), likeness[at] > closest) for at in best
+        ], 1 - float(chances.sum())
 
     def can_judge(self, measured: Measurement) -> bool:
-        """If not, every candidate keeps the probability that he had beforehand."""
-        remaining = (eligible & measured.standings[group].present for group, eligible in self.eligible.items())
-        return len(measured.tokens) >= FEWEST_WORDS and any(flags.any() for flags in remaining)
+        return len(measured.tokens) >= FEWEST_WORDS and self._anyone_left(measured)
+
+    def _anyone_left(self, measured: Measurement) -> bool:
+        return any((eligible & measured.standings[group].present).any() for group, eligible in self.eligible.items())
 
     def _evidence(self, measured: Measurement, group: Group, numbers: NDArray[np.intp], signals: NDArray) -> Floats:
         networks = calibration.built_in()
@@ -69,10 +75,12 @@ class Judge:
         if group is not self.panel.project or not self.wording or len(numbers) < 2:
             return by_style
         answers, cosines = self.wording.scores(measured.tokens, measured.standings[group].left_out)
-        weight = np.exp(networks.wording(wording.signals(answers[numbers], cosines[numbers], signals)))
-        added = answers[numbers] * weight * (weight >= wording.LEAST_WEIGHT)
+        share = calibration.probability(networks.wording(wording.signals(answers[numbers], cosines[numbers], signals)))
+        if share.item() < wording.LEAST_SHARE:
+            return by_style
+        blended = (1 - share) * by_style + share * wording.SHARPNESS * answers[numbers]
         # Wording knows no outsiders, so it moves probability between the candidates and never adds to their sum.
-        return by_style + added - np.logaddexp.reduce(by_style + added) + np.logaddexp.reduce(by_style)
+        return blended - np.logaddexp.reduce(blended) + np.logaddexp.reduce(by_style)
 
     def rank(self, candidate: Candidate) -> Rank:
         if candidate.group is self.panel.project:
@@ -144,7 +152,7 @@ def _shapes(
     )
     if test:
         trust = _("%(test)s %(rest)s", test=test.trust, rest=trust)
-    yield _verdict(work, ranks, none, trust, notes) if judged else nothing_left(work, notes)
+    yield _verdict(work, ranks[0], ranked[0].ahead, none, trust, notes) if judged else nothing_left(work, notes)
     caption = _(
         "The probability that it is none of the candidates is %(percent)s%%. Likeness is in standard deviations "
         "above an unrelated author's.",
@@ -165,8 +173,8 @@ def _shapes(
         )
 
 
-def _verdict(work: Work, ranks: list[Rank], none: float, trust: Message, notes: list[Message]) -> Verdict:
-    best, chance = ranks[0], ranks[0].probability or 0
+def _verdict(work: Work, best: Rank, ahead: bool, none: float, trust: Message, notes: list[Message]) -> Verdict:
+    chance = best.probability or 0
     values: dict[str, str | int | Message] = {"title": work.title, "author": best.label}
     if none >= NAMED:
         sentence = _(
@@ -178,6 +186,13 @@ def _verdict(work: Work, ranks: list[Rank], none: float, trust: Message, notes: 
     values["percent"] = calibration.percent(chance)
     if chance < NAMED:
         sentence = _("Cannot tell who wrote %(title)s. The likeliest is %(author)s, at only %(percent)s%%.", **values)
+        return Verdict(sentence=sentence, trust=trust, probability=chance, notes=notes)
+    if not ahead:
+        sentence = _(
+            "Cannot tell who wrote %(title)s. Of these candidates it is %(author)s by far (%(percent)s%%), "
+            "but several authors who are not among them fit as well as he does.",
+            **values,
+        )
         return Verdict(sentence=sentence, trust=trust, probability=chance, notes=notes)
     firm = chance >= FIRM
     sentence = (

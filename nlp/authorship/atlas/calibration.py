@@ -41,7 +41,7 @@ class Calibration:
     attribution: Network
     """The logarithm of how much likelier the text is from this author than from someone else."""
     wording: Network
-    """The logarithm of the weight that the candidates' own wording gets in choosing between them."""
+    """The log-odds of the share that the candidates' own wording gets, beside style, in choosing between them."""
     verification: Network
     """The log-odds that the author wrote the text and not someone else of his time."""
     kindred: Network

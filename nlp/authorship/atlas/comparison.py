@@ -15,8 +15,8 @@ from nlp.text import Tokens
 
 FEWEST_IMPOSTORS = 100
 NEIGHBOURS = 10
-CLOSEST, COMPANY = 2, 7
-"""The signals for the closest impostors' likeness, and for how far an author writes the text's kind of book."""
+COMPANY = 7
+"""The signal for how far an author writes the text's kind of book."""
 _BATCH = 160
 _ERA_SCALE = 26
 """Brings a questioned text's era to the spread that known works have."""
@@ -101,6 +101,11 @@ class Measurement:
     def deviations(self, likeness: Vectors) -> Vectors:
         return (likeness - self.impostors.mean()) / self.impostors.std().clip(min=1e-9)
 
+    @cached_property
+    def closest(self) -> float:
+        """The mean likeness of the few closest impostors, in standard deviations."""
+        return float(self.deviations(self.impostors[: max(round(len(self.impostors) / 60), 1)]).mean())
+
     def signals(self, group: Group) -> Vectors:
         """A row for each author. Beside his likeness it tells how much of that the text's kind explains.
 
@@ -122,7 +127,7 @@ class Measurement:
         columns = (
             self.deviations(standing.likeness),
             (standing.raw_likeness - standing.likeness) / self.impostors.std().clip(min=1e-9),
-            impostors[: max(round(len(impostors) / 60), 1)].mean(),
+            self.closest,
             impostors[: max(len(impostors) // 10, 1)].mean(),
             np.log(self.impostors.std() / np.linalg.norm(self.vector) + 1e-9),
             np.log(spread + 1e-9),

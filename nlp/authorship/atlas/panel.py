@@ -52,7 +52,7 @@ class Panel:
         for held, shelf in shelves.items():
             closeness = shelf.closeness(own) if own and by_style else [None] * len(groups)
             for number, author in enumerate(groups):
-                progress(_("Looking for your authors in the atlas"), 0.8 + 0.2 * number / len(groups))
+                progress(_("Looking for your authors in the atlas"), 0.8)
                 texts = [guarded.known[work] for work in np.flatnonzero(owners == number).tolist()]
                 selves[held].append(possible_selves(held, author, texts, closeness[number]))
         strangers = atlas_group(shelves[atlas], atlas, set().union(*selves[atlas]))

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from nlp.authorship.atlas import calibration
-from nlp.authorship.atlas.comparison import CLOSEST, Group, Measurement
+from nlp.authorship.atlas.comparison import Group, Measurement
 from nlp.authorship.atlas.evidence import Side, evidence
 from nlp.authorship.atlas.panel import Panel
 from nlp.authorship.guards import FEWEST_WORDS, nothing_left, part
@@ -20,10 +20,10 @@ from nlp.results import AnyShape, Column, Matrix, Rank, Ranking, Result, Section
 from nlp.specs import Progress, Request
 from nlp.works import Work
 
-SAME = 0.85
-DIFFERENT = 0.18
+SAME = 0.8
+DIFFERENT = 0.2
 """The probabilities from which, and up to which, a verdict is given."""
-SAME_AMONG_KINDRED = 0.65
+SAME_AMONG_KINDRED = 0.6
 """A disputed text is usually of a kind that the author did write, so its kind alone must not decide."""
 FIRM = 0.93
 IMPOSTORS_SHOWN = 12
@@ -73,7 +73,7 @@ class Odds:
             return None
         signals, networks = measured.signals(author), calibration.built_in()
         plain, hard = (calibration.probability(n(signals)).item() for n in (networks.verification, networks.kindred))
-        return cls(plain, min(plain, hard), bool(signals[0, 0] > signals[0, CLOSEST]))
+        return cls(plain, min(plain, hard), bool(signals[0, 0] > measured.closest))
 
     @property
     def answer(self) -> str:

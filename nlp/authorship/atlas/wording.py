@@ -17,7 +17,9 @@ from nlp.authorship.overlap import Indices
 from nlp.text import Tokens
 from nlp.text.tokens import mix
 
-LEAST_WEIGHT = 3
+SHARPNESS = 20
+"""Puts the regression's answers on the scale of the evidence from style."""
+LEAST_SHARE = 0.2
 """Below this the text is from another book. Wording then adds no accuracy, and only lets the subject back in."""
 _RIDGE = 0.1
 _COLUMNS = 1 << 20
@@ -44,7 +46,10 @@ class Wording:
         self._by_feature = works.T.tocsr()
         self._firsts = np.flatnonzero(np.diff(owners, prepend=-1))
         self._members = owners[:, None] == np.arange(len(self._firsts))
-        self._inverse = np.linalg.inv((works @ self._by_feature).toarray() + _RIDGE * np.eye(len(texts)))
+        cosines = (works @ self._by_feature).toarray()
+        self._inverse = np.linalg.inv(cosines + _RIDGE * np.eye(len(texts)))
+        np.fill_diagonal(cosines, 0)
+        self._usual_closest = max(np.median(cosines.max(axis=1)), 1e-3)
         self._shares = self._inverse @ self._members
 
     def _matrix(self, rows: Sequence[Row]) -> csr_array:
@@ -58,13 +63,13 @@ class Wording:
         )
 
     def scores(self, tokens: Tokens, left_out: frozenset[int]) -> tuple[Vectors, Vectors]:
-        """For each author, the regression's answer and the cosine with his closest work."""
+        """For each author, the regression's answer, and how close his closest work is beside the known works' own."""
         cosines = (self._matrix([_counts(tokens)]) @ self._by_feature).toarray()[0]
         shares, out = self._shares, list(left_out)
         if out:  # The answer of a regression that never had these works, without fitting it again.
             shares = shares - self._inverse[:, out] @ np.linalg.solve(self._inverse[np.ix_(out, out)], shares[out])
             cosines[out] = 0
-        return cosines @ shares, np.maximum.reduceat(cosines, self._firsts)
+        return cosines @ shares, np.maximum.reduceat(cosines, self._firsts) / self._usual_closest
 
 
 def signals(answers: Vectors, cosines: Vectors, style: Vectors) -> Vectors:
@@ -72,6 +77,5 @@ def signals(answers: Vectors, cosines: Vectors, style: Vectors) -> Vectors:
     best, cosines = answers.argmax(), np.log(cosines + 1e-3)
     words, known_words, works = style[best, -3:]
     lead, closest = answers[best] - np.partition(answers, -2)[-2], cosines[best] - np.delete(cosines, best).mean()
-    return np.array(
-        [[answers[best], lead, closest, style[best, 0], words, known_words - works, np.log(len(answers))]], np.float32
-    )
+    lengths = [words, known_words - works, works, np.log(len(answers))]
+    return np.array([[answers[best], lead, closest, cosines.max(), style[best, 0], *lengths]], np.float32)

@@ -1,23 +1,25 @@
 """Fits the networks that turn signals into probabilities."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 import torch
+from scipy.optimize import brentq
 
 from nlp.authorship.atlas import wording
-from nlp.authorship.atlas.calibration import Calibration, Network
+from nlp.authorship.atlas.calibration import Calibration, Network, shares
 from nlp.authorship.atlas.comparison import COMPANY
 from nlp.authorship.atlas.training.trials import Trial
 from nlp.authorship.atlas.weights import Vectors
 from nlp.authorship.overlap import Indices
 
 HIDDEN = 12
-MEMBERS = 3
+MEMBERS = 4
 """Each network is the mean of this many, fitted from different starts."""
 STEPS = 600
 BATCH = 512
-DECAY = 2e-3
+DECAY = 1e-3
 CONTEMPORARIES = 8
 KINDRED = 3
 ABSENT = 0.2
@@ -29,7 +31,7 @@ Loss = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
 
 def fit_calibration(across_books: Sequence[Trial], projects: Sequence[Trial]) -> Calibration:
     torch.manual_seed(0)
-    attribution = _attribution(across_books)
+    attribution = _sharpened(_attribution(across_books), across_books)
     return Calibration(
         attribution,
         _wording(projects, attribution),
@@ -60,6 +62,21 @@ def _attribution(trials: Sequence[Trial]) -> Network:
         return torch.nn.functional.cross_entropy(logits, torch.where(missing, evidence.shape[1], truth)[:, 0])
 
     return _fit([trial.signals for trial in trials], loss)
+
+
+def _sharpened(network: Network, trials: Sequence[Trial]) -> Network:
+    """Scaled so that the first candidate is right as often as his probability says.
+
+    The few books that are nothing like their author weigh heavily in the loss, and leave the network too timid.
+    """
+    evidence = [network(trial.signals) for trial in trials]
+    right = np.mean([row.argmax() == trial.truth for row, trial in zip(evidence, trials, strict=True)])
+    scale = np.float32(brentq(lambda by: np.mean([shares(by * row).max() for row in evidence]) - right, 0.5, 2))
+    # The candidates together keep their weight against "none of these".
+    shift = np.float32(np.median([np.logaddexp.reduce(row) - np.logaddexp.reduce(scale * row) for row in evidence]))
+    return replace(
+        network, direct=scale * network.direct, outer=scale * network.outer, bias=scale * network.bias + shift
+    )
 
 
 def _contemporaries(trial: Trial) -> Vectors:
@@ -97,11 +114,13 @@ def _verification(trials: Sequence[Trial], rivals: Callable[[Trial], Vectors]) -
 def _wording(trials: Sequence[Trial], attribution: Network) -> Network:
     rows = [wording.signals(*trial.wording, trial.signals) for trial in trials if trial.wording]
     answers = _padded([trial.wording[0] for trial in trials if trial.wording])
-    by_style = _padded([attribution(trial.signals) for trial in trials], -torch.inf)
+    by_style = _padded([attribution(trial.signals) for trial in trials])
+    missing = _padded([np.zeros(len(trial.signals)) for trial in trials], -torch.inf)
     truths = torch.tensor([trial.truth for trial in trials])
 
-    def loss(weights: torch.Tensor, batch: torch.Tensor) -> torch.Tensor:
-        return torch.nn.functional.cross_entropy(by_style[batch] + weights.exp() * answers[batch], truths[batch])
+    def loss(log_odds: torch.Tensor, batch: torch.Tensor) -> torch.Tensor:
+        blended = torch.lerp(by_style[batch], wording.SHARPNESS * answers[batch], log_odds.sigmoid())
+        return torch.nn.functional.cross_entropy(blended + missing[batch], truths[batch])
 
     return _fit(rows, loss)
 
@@ -130,7 +149,8 @@ def _fit(rows: Sequence[Vectors], loss: Loss) -> Network:
 def _descend(inputs: torch.Tensor, loss: Loss) -> list[Vectors]:
     count = inputs.shape[-1]
     parts = [torch.zeros(count), 0.2 * torch.randn(count, HIDDEN), torch.zeros(HIDDEN), 0.2 * torch.randn(HIDDEN)]
-    direct, inner, inner_bias, outer, bias = parts = [part.requires_grad_() for part in (*parts, torch.zeros(1))]
+    parts.append(torch.zeros(1))
+    direct, inner, inner_bias, outer, bias = (part.requires_grad_() for part in parts)
     optimiser = torch.optim.Adam(parts, lr=0.03)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.02, STEPS)
     for _step in range(STEPS):

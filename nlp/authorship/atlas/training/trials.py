@@ -14,7 +14,7 @@ from nlp.authorship.overlap import Indices
 from nlp.text import Tokens
 
 QUESTIONED_WORDS = (130, 250, 500, 500, 1000, 2000, 2000, 5000, 16_000)
-PROJECT_SIZES = (2, 2, 3, 3, 5, 5, 10, 10, 20, 50)
+PROJECT_SIZES = (2, 3, 5, 10, 10, 15, 25)
 
 Known = list[tuple[int, Tokens]]
 """Texts with their authors, in order of author."""
@@ -47,24 +47,24 @@ class Trials:
             yield from self._run(known, [text for work in self._held[questioned] for text in self._passages(work, 3)])
 
     def projects(self, count: int) -> Iterator[Trial]:
-        """A few authors each. In a third of them the questioned passages come from the same books as the known."""
+        """A few authors each. In half of them the questioned passages come from the same books as the known."""
         for number in range(count):
             authors = self._rng.permutation(np.unique(self._owners))[: self._rng.choice(PROJECT_SIZES)]
             known: Known = []
             questioned: Known = []
-            words, parts = self._rng.choice((300, 450, 1000, 3000)), self._rng.choice((6, 20, 50))
+            words, parts = self._rng.choice((300, 450, 600, 1000, 3000)), self._rng.choice((6, 20, 50, 50))
             for author in np.sort(authors).tolist():
                 first, *others = self._rng.permutation(self._books(author)).tolist()
-                if number % 3 == 0:
+                if number % 2 == 0:
                     cut = self._cut([first, *others], words)
-                    asked = min(4, len(cut) // 2)
+                    asked = min(10, len(cut) // 2)
                     questioned += [(author, tokens) for tokens in cut[:asked]]
                     known += [(author, tokens) for tokens in cut[asked:][:parts]]
                 else:
-                    texts = self._cut(others, words)[:parts] if number % 3 == 1 else self._as_uploaded(others, False)
+                    texts = self._cut(others, words)[:parts] if number % 6 == 1 else self._as_uploaded(others, False)
                     questioned += self._passages(first, 4)
                     known += [(author, tokens) for tokens in texts]
-            yield from self._run(known, [questioned[n] for n in self._rng.permutation(len(questioned))[:40]], True)
+            yield from self._run(known, [questioned[n] for n in self._rng.permutation(len(questioned))[:60]], True)
 
     def _books(self, author: int) -> Indices:
         return self._held[self._owners == author]

@@ -39,7 +39,7 @@ def known(book):
 def atlas_file(book, tmp_path_factory):
     """Twenty authors, of styles 10 to 29, who died in 100, 120 and so on."""
     authors = {
-        style: Author(f"{100 + 20 * (style - 10):04}Katib{chr(55 + style)}", 100 + 20 * (style - 10))
+        style: Author(f"{100 + 20 * (style - 10):04}Katib{chr(56 + style)}", 100 + 20 * (style - 10))
         for style in range(10, 30)
     }
     path = tmp_path_factory.mktemp("atlas") / "atlas"

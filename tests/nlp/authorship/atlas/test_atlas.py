@@ -54,7 +54,7 @@ def test_the_date_chooses_between_namesakes_and_a_common_name_proposes_nobody():
 
 def test_shared_text_and_style_propose_an_author_of_any_name(own_atlas, book):
     by_text, by_style = (propose(Author("Someone"), [book(12, number)])[0] for number in (0, 5))
-    assert by_text.entry.id == by_style.entry.id == "0140KatibC"
+    assert by_text.entry.id == by_style.entry.id == "0140KatibD"
     assert any("same text" in str(reason) for reason in by_text.reasons)
     assert [str(reason) for reason in by_style.reasons] == ["The style is very close."]
 

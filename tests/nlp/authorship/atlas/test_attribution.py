@@ -95,12 +95,12 @@ def test_years_that_hold_nobody_are_refused(book, first, last, cause):
 def test_an_atlas_book_is_left_out_and_its_author_found_by_his_other(own_atlas, text, method):
     passage = Work.from_text(" ".join(text(12, 0).split()[1000:2500]), "passage")
     verdict, ranks = ask(passage, method=method)
-    assert ranks[0].id == "0140KatibC"
+    assert ranks[0].id == "0140KatibD"
     assert "book 12.0" in notes(verdict)
 
 
 def test_an_unlinked_author_is_not_his_own_rival(own_atlas, book):
     verdict, ranks = ask(book(12, 9), [book(12, 5, "Someone")], candidates="both")
     assert ranks[0].id == "Someone"
-    assert "0140KatibC" not in [rank.id for rank in ranks]
-    assert "Katib C" in notes(verdict)
+    assert "0140KatibD" not in [rank.id for rank in ranks]
+    assert "Katib D" in notes(verdict)
