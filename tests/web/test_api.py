@@ -12,13 +12,17 @@ from hypothesis import strategies as st
 from rest_framework.throttling import UserRateThrottle
 
 from nlp import methods
+from tests.hadith_samples import as_csv, labelled
 from tests.prose import markdown
 from tests.web.access import ROLES, cases
+from webapp.abjad.tables import add_table
 from webapp.analyses.services import start_run
 from webapp.annotations import assignments
 from webapp.annotations.services import annotate
 from webapp.api import reference, tokens
 from webapp.api.models import Token
+from webapp.hadith.models import Collection
+from webapp.hadith.training import start_training
 from webapp.publications.models import Publication
 from webapp.texts.services import exclude
 
@@ -83,6 +87,27 @@ api-assignments-detail          assignment  GET     viewer
 api-assignments-detail          assignment  DELETE  owner
 api-assignments-finish          assignment  POST    annotator
 api-assignments-open            assignment  POST    reviewer
+api-collections-upload          -           FILES   reviewer
+api-collections-cut             -           POST    reviewer
+api-collections-copy            -           POST    reviewer
+api-collections-detail          collection  GET     viewer
+api-collections-detail          collection  DELETE  reviewer
+api-collections-again           collection  POST    annotator
+api-collections-export          collection  GET     viewer
+api-collections-unread          collection  GET     viewer
+api-reports-detail              report      GET     viewer
+api-reports-analysis            report      GET     viewer
+api-reports-boundary            report      POST    annotator
+api-reports-propose             report      POST    annotator
+api-reports-confirm             report      POST    reviewer
+api-topic-models-list           -           POST    annotator
+api-topic-models-detail         topic-model GET     viewer
+api-topic-models-detail         topic-model DELETE  owner
+api-topic-models-quality        topic-model GET     viewer
+api-numeral-tables-list         -           POST    annotator
+api-numeral-tables-detail       numeral-table GET   viewer
+api-numeral-tables-detail       numeral-table DELETE owner
+api-numeral-tables-result       numeral-table GET   viewer
 api-publications-list           -           POST    owner
 api-publications-detail         publication GET     viewer
 api-publications-detail         publication DELETE  owner
@@ -92,9 +117,15 @@ api-publications-withdraw       publication POST    owner
 EXAMPLES = int(os.environ.get("API_EXAMPLES", "6"))
 LISTS = """
     projects members jobs uploads manuscripts authors versions exclusions runs annotations labels assignments
-    publications
+    publications collections reports topic-models numeral-tables
 """
-IN_NO_PROJECT = {"api-methods", "api-atlas", "api-uploads-example", *(f"api-{name}-list" for name in LISTS.split())}
+IN_NO_PROJECT = {
+    "api-methods",
+    "api-atlas",
+    "api-uploads-example",
+    "api-reports-search",
+    *(f"api-{name}-list" for name in LISTS.split()),
+}
 
 
 def client_of(user, is_read_only=False):
@@ -117,7 +148,16 @@ def rows(owner, project, corpus, upload, work, scheme, member, people):
     client_of(owner).post(
         f"/api/v1/annotations/{annotation.pk}/edit/", {"revision": 1, "note": "x"}, "application/json"
     )
+    sheet = {"project": project.pk, "file": SimpleUploadedFile("mine.csv", as_csv(labelled(5)))}
+    collection = Collection.objects.get(pk=client_of(owner).post("/api/v1/collections/upload/", sheet).json()["id"])
+    work()
+    model = start_training(owner, project, "Mine", "own", [collection.pk])
+    work()
     found = {
+        "collection": collection,
+        "report": collection.reports.first(),
+        "topic-model": model,
+        "numeral-table": add_table(owner, project, "Sines", [["ا ب ن"], ["ب ه لح"]]),
         "project": project,
         "membership": member("viewer", "Bystander").memberships.get(),
         "job": run.job,
@@ -167,9 +207,10 @@ def wrong_api_answers(table, arguments, body, people):
 
 def test_each_route_lets_in_the_roles_that_it_should(rows, people, corpus, owner):
     arguments = {name: [pk] for name, pk in rows.items()} | {"-": [], "shape": [rows["run"], 0, 1]}
-    body = {name: rows[name] for name in ("project", "version", "label", "run", "step")} | {
+    body = {name: rows[name] for name in ("project", "manuscript", "version", "label", "run", "step")} | {
         **{"name": "x", "role": "viewer", "title": "x", "authors": "x", "text": "قال", "q": "قال", "passage": 0},
         **{"start": 0, "end": 3, "quote": "باب", "revision": 2, "state": "accepted", "ids": [], "people": [owner.pk]},
+        **{"matn_start": 0, "stamp": "", "topics": [], "teaching": "own", "collection_ids": [], "cells": [["ا"]]},
         **{"inputs": corpus, "part": "csv", "extension": "csv"},
     }
     assert wrong_api_answers(ROUTES, arguments, body, people) == []
@@ -197,6 +238,17 @@ def test_a_stale_revision_is_a_conflict_and_a_private_note_is_not_found(rows, ow
         client.post(f"{address}edit/", {"revision": 2, "is_private": True}, "application/json").json()["revision"] == 3
     )
     assert client_of(people["owner"]).get(address).status_code == 404
+
+
+def test_a_report_is_found_reviewed_and_exported(rows, owner):
+    client, address = client_of(owner), f"/api/v1/reports/{rows['report']}/"
+    report = client.get(address).json()
+    found = client.get("/api/v1/reports/search/", {"q": " ".join(report["text"].split()[-3:])}).json()["results"]
+    assert report in found
+    review = {"matn_start": report["matn_start"], "stamp": report["stamp"], "topics": ["My own"]}
+    confirmed = client.post(f"{address}confirm/", review, "application/json").json()
+    assert [(each["topic"], each["state"]) for each in confirmed["topics"]] == [("My own", "accepted")]
+    assert b"My own" in client.get(f"/api/v1/collections/{rows['collection']}/export/?extension=csv").getvalue()
 
 
 def test_a_token_is_shown_once_stored_hashed_and_revocable(browser):

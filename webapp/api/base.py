@@ -86,6 +86,10 @@ def offset(**options: Any) -> serializers.IntegerField:
     return serializers.IntegerField(min_value=0, max_value=LONGEST_TEXT, **options)
 
 
+def ids(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.IntegerField(min_value=1, max_value=2**62), **options)
+
+
 def by_id(**paths: str) -> type[FilterSet]:
     """Filters on related rows by plain number, since a choice among rows would tell which ones exist."""
     filters = {name: IdFilter(field_name=path) for name, path in paths.items()}

@@ -2,7 +2,18 @@ from django.urls import include, path
 from rest_framework.routers import SimpleRouter
 
 from webapp.api import reference, tokens
-from webapp.api.resources import annotations, projects, publications, runs, teamwork, texts, versions
+from webapp.api.resources import (
+    annotations,
+    hadith,
+    projects,
+    publications,
+    reports,
+    runs,
+    tables,
+    teamwork,
+    texts,
+    versions,
+)
 
 RESOURCES = {
     "projects": projects.Projects,
@@ -17,6 +28,10 @@ RESOURCES = {
     "annotations": annotations.Annotations,
     "labels": teamwork.Labels,
     "assignments": teamwork.Assignments,
+    "collections": hadith.Collections,
+    "reports": reports.Reports,
+    "topic-models": hadith.TopicModels,
+    "numeral-tables": tables.NumeralTables,
     "publications": publications.Publications,
 }
 router = SimpleRouter()

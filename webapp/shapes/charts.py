@@ -125,7 +125,9 @@ def _series(shape: Series, link: Link) -> Spec:
         along["axis"] = {"tickMinStep": 1}
     if shape.mark == "bar" and is_named:
         side_by_side = {"yOffset": category("group")} if len(names) > 1 and not shape.stacked else {}
-        layers = [layer(rows, "bar", {"y": along, "x": value, **side_by_side, **grouping(names)})]
+        # Segments lie in the order of the legend.
+        in_order = {"order": {"field": "group"}} if shape.stacked else {}
+        layers = [layer(rows, "bar", {"y": along, "x": value, **side_by_side, **in_order, **grouping(names)})]
         size = {"width": WIDTH - 140, "height": len(xs) * (14 + 10 * (len(names) if side_by_side else 1))}
     elif shape.mark == "bar":
         axes = {

@@ -55,7 +55,7 @@ def graph(shape: Graph) -> Spec:
         for edge in shape.edges
     ]
     axes = {channel: number(channel, axis=None, scale={"zero": False, "padding": 30}) for channel in "xy"}
-    thickness = {"strokeWidth": number("weight", scale={"range": [0.6, 4]}, legend=None)}
+    thickness = {"strokeWidth": number("weight", scale={"range": [1.2, 4]}, legend=None)}
     layers = [
         layer(lines, "rule", axes | {"x2": {"field": "x2"}, "y2": {"field": "y2"}} | thickness, color=PALE),
         *_nodes([_node(node, *places[index]) for index, node in enumerate(shape.nodes)], axes, dy=-14),

@@ -15,7 +15,7 @@ from webapp.annotations import history, review, services
 from webapp.annotations.exchange.importing import import_w3c
 from webapp.annotations.models import LONGEST_NOTE, Annotation, Change, Comment, Label, State, seen_by
 from webapp.annotations.views import lists
-from webapp.api.base import CREATED, FILE, IdFilter, Resource, Visible, Wording, offset
+from webapp.api.base import CREATED, FILE, IdFilter, Resource, Visible, Wording, ids, offset
 from webapp.projects.models import Project
 from webapp.texts.models import Manuscript, Version
 from webapp.wording import say
@@ -82,9 +82,7 @@ class RestorationSerializer(RevisionSerializer):
 
 class BulkDecisionSerializer(serializers.Serializer):
     project = Visible(Project)
-    ids = serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=2**62), max_length=review.MOST_AT_ONCE
-    )
+    ids = ids(max_length=review.MOST_AT_ONCE)
     state = serializers.ChoiceField([state.value for state in review.DECISIONS])
 
 

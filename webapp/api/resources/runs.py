@@ -16,7 +16,7 @@ from nlp.messages import InputError, _
 from nlp.results import as_plain
 from webapp.analyses import services, views
 from webapp.analyses.models import Run, RunInput
-from webapp.api.base import CREATED, FILE, NO_CONTENT, IdFilter, Plain, Resource, Visible, Wording
+from webapp.api.base import CREATED, FILE, NO_CONTENT, IdFilter, Plain, Resource, Visible, Wording, ids
 from webapp.api.resources.projects import JobSerializer
 from webapp.jobs.models import State
 from webapp.projects.models import Project
@@ -96,7 +96,7 @@ class NewRunSerializer(serializers.Serializer):
     project = Visible(Project)
     method = serializers.ChoiceField([method.id for method in methods.METHODS], default=methods.METHODS[0].id)
     inputs = serializers.DictField(
-        child=serializers.ListField(child=serializers.IntegerField(min_value=1, max_value=2**62)),
+        child=ids(),
         help_text="The manuscripts' ids for each of the method's roles.",
     )
     parameters = serializers.DictField(default=dict)

@@ -10,7 +10,7 @@ from webapp.accounts.models import User
 from webapp.annotations import assignments, labels
 from webapp.annotations.forms import LabelForm
 from webapp.annotations.models import Assignee, Assignment, Label
-from webapp.api.base import CREATED, NO_CONTENT, Resource, Visible, by_id, offset
+from webapp.api.base import CREATED, NO_CONTENT, Resource, Visible, by_id, ids, offset
 from webapp.forms import cleaned
 from webapp.projects.models import Project
 from webapp.projects.policy import visible
@@ -89,9 +89,7 @@ class NewAssignmentSerializer(serializers.Serializer):
     version = Visible(Version)
     start = offset()
     end = offset()
-    people = serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=2**62), help_text="Members' `user` ids."
-    )
+    people = ids(help_text="Members' `user` ids.")
     is_blind = serializers.BooleanField(default=False)
     instructions = serializers.CharField(max_length=1000, default="", allow_blank=True)
 
