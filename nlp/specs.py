@@ -51,6 +51,20 @@ class Parameter:
         return value
 
 
+class Configurable:
+    """Whatever is chosen by its id and has settings."""
+
+    id: str
+    parameters: tuple[Parameter, ...]
+
+    def settings(self, given: Mapping[str, Value]) -> dict[str, Value]:
+        """Every parameter's value: the given one, checked, or the default."""
+        known = {parameter.name: parameter for parameter in self.parameters}
+        for name in given.keys() - known.keys():
+            raise InputError(_("The method %(method)s has no setting “%(setting)s”.", method=self.id, setting=name))
+        return {name: parameter.clean(given.get(name, parameter.default)) for name, parameter in known.items()}
+
+
 @dataclass(frozen=True)
 class Role:
     """One of a method's inputs: a set of works that play the same part."""
@@ -182,7 +196,7 @@ class Trainer:
 
 
 @dataclass(frozen=True)
-class Method:
+class Method(Configurable):
     id: str
     version: int
     """Raised whenever the same request would give another result."""
@@ -198,13 +212,6 @@ class Method:
     extra_problems: Callable[[Inputs, Mapping[str, Any]], list[Message]] | None = None
     """Checks that the roles cannot express. They run before a job is queued, so they must not load tokens."""
     trainer: Trainer | None = None
-
-    def settings(self, given: Mapping[str, Value]) -> dict[str, Value]:
-        """Every parameter's value: the given one, checked, or the default."""
-        known = {parameter.name: parameter for parameter in self.parameters}
-        for name in given.keys() - known.keys():
-            raise InputError(_("The method %(method)s has no setting “%(setting)s”.", method=self.id, setting=name))
-        return {name: parameter.clean(given.get(name, parameter.default)) for name, parameter in known.items()}
 
     def problems(self, inputs: Inputs, settings: Mapping[str, Value]) -> list[Message]:
         """Every reason not to start, each naming its text."""

@@ -1,16 +1,15 @@
 """The ways to train a topic model, each declared once for the command line and the web form."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from nlp.messages import InputError, Message, _
-from nlp.specs import Parameter, Value
+from nlp.specs import Configurable, Parameter
 
 _PAPER = "Predicting Semantic Categories in Text Based on Knowledge Graph Combined with Machine Learning Techniques."
 
 
 @dataclass(frozen=True)
-class Trainer:
+class Trainer(Configurable):
     id: str
     version: int
     """Raised whenever the same table would give another model."""
@@ -20,13 +19,6 @@ class Trainer:
     parameters: tuple[Parameter, ...]
     module: str
     """Holds `fit` and `Scorer` (see `topics.lessons`). A name, so that listing the trainers imports none of them."""
-
-    def settings(self, given: Mapping[str, Value]) -> dict[str, Value]:
-        """Every parameter's value: the given one, checked, or the default."""
-        known = {parameter.name: parameter for parameter in self.parameters}
-        for name in given.keys() - known.keys():
-            raise InputError(_("The method %(method)s has no setting “%(setting)s”.", method=self.id, setting=name))
-        return {name: parameter.clean(given.get(name, parameter.default)) for name, parameter in known.items()}
 
 
 CHECKED = Parameter(

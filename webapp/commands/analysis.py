@@ -9,8 +9,9 @@ import click
 from nlp import methods
 from nlp.folders import files_in, read_author, read_authors, read_work
 from nlp.results import Ranking, Result, Section, Verdict
-from nlp.specs import Inputs, Method, Parameter, Question
+from nlp.specs import Inputs, Question
 from nlp.works import Work
+from webapp.commands.options import setting_options
 from webapp.commands.output import print_json, print_result, progress_on_stderr
 
 FILES = click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path))
@@ -21,7 +22,6 @@ FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 def method_command(question: Question) -> Callable[[Callable[..., None]], click.Command]:
     """Make a command with `--method`, `--seed`, `--json` and an option for each setting of the question's methods."""
     offered = methods.for_question(question)
-    parameters = {parameter.name: parameter for method in offered for parameter in method.parameters}
 
     def decorate(function: Callable[..., None]) -> click.Command:
         listing = "\n\n".join(f"{method.id}: {method.summary}" for method in offered)
@@ -31,31 +31,11 @@ def method_command(question: Question) -> Callable[[Callable[..., None]], click.
             click.Option(["--method"], type=click.Choice(ids), default=next(iter(ids), None), show_default=True),
             click.Option(["--seed"], type=click.IntRange(0, 2**31 - 1), default=0, help="Seed for random choices."),
             click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object a line."),
-            *(_option(parameter, offered) for parameter in parameters.values()),
+            *setting_options(offered),
         ]
         return command
 
     return decorate
-
-
-def _option(parameter: Parameter, offered: list[Method]) -> click.Option:
-    flag = parameter.name.replace("_", "-")
-    defaults = ", ".join(
-        f"{method.id}: {own.default}" for method in offered for own in method.parameters if own.name == parameter.name
-    )
-    help = f"{parameter.help} [{defaults}]"
-    if isinstance(parameter.default, bool):
-        return click.Option([f"--{flag}/--no-{flag}"], default=None, help=help)
-    choices = {
-        choice
-        for method in offered
-        for own in method.parameters
-        if own.name == parameter.name
-        for choice in own.choices
-    }
-    return click.Option(
-        [f"--{flag}"], type=click.Choice(sorted(choices)) if choices else type(parameter.default), help=help
-    )
 
 
 def _run(

@@ -14,9 +14,9 @@ from nlp.hadith.topics.model import Suggestion, TopicModel, built_in
 from nlp.messages import InputError, _
 from nlp.results import Column, Result, Section, Table
 from nlp.sheets import read_sheet
-from nlp.specs import Parameter
 from nlp.tables import format_number
 from nlp.text.alphabet import without_marks
+from webapp.commands.options import setting_options
 from webapp.commands.output import ROWS_SHOWN, print_json, print_result, progress_on_stderr
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -154,13 +154,4 @@ def hadith_train(out: Path, method: str, seed: int, as_json: bool, table: Path, 
         print_result(trained.quality)
 
 
-def _option(parameter: Parameter) -> click.Option:
-    owners = ", ".join(trainer.id for trainer in specs.TRAINERS if parameter in trainer.parameters)
-    kind = click.Choice(list(parameter.choices)) if parameter.choices else type(parameter.default)
-    flag = f"--{parameter.name.replace('_', '-')}"
-    return click.Option([flag], type=kind, help=f"{parameter.help} [{owners}: {parameter.default}]")
-
-
-hadith_train.params += map(
-    _option, {one.name: one for trainer in specs.TRAINERS for one in trainer.parameters}.values()
-)
+hadith_train.params += setting_options(specs.TRAINERS)
