@@ -59,9 +59,11 @@ class Judge:
         chances = calibration.posterior(fading * np.concatenate(weighed), self.absent)
         closest = measured.closest if compared else 0
         best = np.argsort(-chances, kind="stable")[:MOST_RANKED].tolist()
-        return [
-            Candidate(*places[at], likeness[at], float(chances[at]), likeness[at] > closest) for at in best
-        ], 1 - float(chances.sum())
+        ranked = []
+        for at in best:
+            group, number = places[at]
+            ranked.append(Candidate(group, number, likeness[at], float(chances[at]), likeness[at] > closest))
+        return ranked, 1 - float(chances.sum())
 
     def can_judge(self, measured: Measurement) -> bool:
         return len(measured.tokens) >= FEWEST_WORDS and self._anyone_left(measured)

@@ -140,7 +140,7 @@ class Shelf:
 
     def profiles(self, counting: Vectors | None = None, restoring: tuple[Indices, Vectors] | None = None) -> Profiles:
         """`counting` says how far each work counts: 0 when it is left out, a half for each of two editions."""
-        words = self.coded.words.astype(np.float32)
+        words: Vectors = self.coded.words.astype(np.float32)
         counting = np.where(words > 0, 1 if counting is None else counting, 0).astype(np.float32)
         shares: Vectors = counting * words / (words + np.float32(HALF_WEIGHT))
         ones, others, products = self._siblings
@@ -167,7 +167,7 @@ class Shelf:
             rows.append((shares[own] @ other.coded.take(own).vectors(), shares[own] @ other.discounted[own]))
         vectors, discounted = map(np.array, zip(*rows, strict=True))
         products = self.coded.products(vectors) - discounted @ self.to_reference.T
-        return self.by_author((products * self.profiles().shares).T).T
+        return self.by_author(np.multiply(products, self.profiles().shares).T).T
 
     def direction(self, author: int, profiles: Profiles, restoring: tuple[Indices, Vectors]) -> Vectors:
         """The vector whose product with a text is its likeness to the author, so that each feature's part shows."""

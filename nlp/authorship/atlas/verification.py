@@ -21,7 +21,7 @@ from nlp.specs import Progress, Request
 from nlp.works import Work
 
 SAME = 0.8
-DIFFERENT = 0.2
+DIFFERENT = 0.22
 """The probabilities from which, and up to which, a verdict is given."""
 SAME_AMONG_KINDRED = 0.6
 """A disputed text is usually of a kind that the author did write, so its kind alone must not decide."""

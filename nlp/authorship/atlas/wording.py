@@ -49,7 +49,7 @@ class Wording:
         cosines = (works @ self._by_feature).toarray()
         self._inverse = np.linalg.inv(cosines + _RIDGE * np.eye(len(texts)))
         np.fill_diagonal(cosines, 0)
-        self._usual_closest = max(np.median(cosines.max(axis=1)), 1e-3)
+        self._usual_closest = np.float32(max(np.median(cosines.max(axis=1)), 1e-3))
         self._shares = self._inverse @ self._members
 
     def _matrix(self, rows: Sequence[Row]) -> csr_array:
@@ -69,7 +69,7 @@ class Wording:
         if out:  # The answer of a regression that never had these works, without fitting it again.
             shares = shares - self._inverse[:, out] @ np.linalg.solve(self._inverse[np.ix_(out, out)], shares[out])
             cosines[out] = 0
-        return cosines @ shares, np.maximum.reduceat(cosines, self._firsts) / self._usual_closest
+        return cosines @ shares, np.divide(np.maximum.reduceat(cosines, self._firsts), self._usual_closest)
 
 
 def signals(answers: Vectors, cosines: Vectors, style: Vectors) -> Vectors:
