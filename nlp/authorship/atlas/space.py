@@ -157,7 +157,7 @@ class Shelf:
         """Of one text with each author, from its products with these works and with the reference works."""
         places, matrix = restoring
         restored = self.discounted[:, places] @ (matrix @ (self.space.matrix[places] @ to_reference))
-        return self.by_author(profiles.shares * (products - self.discounted @ to_reference + restored))
+        return self.by_author(np.multiply(profiles.shares, products - self.discounted @ to_reference + restored))
 
     def closeness(self, other: "Shelf", authors: Sequence[int] | None = None) -> Vectors:
         """The cosines between profiles, with a row for each author of the other shelf and a column for each of this."""
