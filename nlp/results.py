@@ -59,6 +59,8 @@ class Verdict(Shape, tag="verdict"):
     probability: float | None = None
     notes: list[Message] = []
     """What the guards did and what the reader should beware of."""
+    measures: dict[str, float | str | None] = {}
+    """What the sentences say, for programs."""
 
 
 class Rank(Struct, omit_defaults=True):
@@ -94,16 +96,18 @@ class Line(Struct, omit_defaults=True):
     values: list[float | None]
     places: list[Place] = []
     """For each value, where its mark leads, if not to the series' place."""
+    errors: list[float | None] = []
+    """For each point, how far its error bar reaches to each side."""
 
 
 class Series(Shape, tag="series"):
-    """Values along one axis: lines over numbers, or bars over named categories."""
+    """Values along one axis: lines over numbers, or bars or points over named categories."""
 
     x: list[float | str | Message]
     lines: list[Line]
     x_label: Label
     y_label: Label
-    mark: Literal["line", "bar"] = "line"
+    mark: Literal["line", "bar", "point"] = "line"
     style: NumberStyle = "plain"
     places: list[Place] = []
     """For each x, the passage that it stands for."""
@@ -111,6 +115,11 @@ class Series(Shape, tag="series"):
     """A value to mark with a dividing line."""
     stacked: bool = False
     """Bars over named categories lie end to end, not side by side."""
+
+    @property
+    def can_shade(self) -> bool:
+        """Whether a text can be shaded by the first line, as it lies above or below the rule."""
+        return bool(self.places) and self.rule is not None
 
 
 class Matrix(Shape, tag="matrix"):

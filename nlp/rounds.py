@@ -4,7 +4,7 @@ What passes between the steps is bytes, so that the site can store it and give e
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
@@ -56,8 +56,20 @@ class Rounds:
     module: str
     """Has the functions `prepare`, `play` and `conclude`. A name, so that listing methods does not import it."""
 
+    def run(self, request: "Request") -> Result:
+        """All of it in this process."""
+        prepared = self.prepare(request)
+        bounds = [
+            PREPARED_AT + (PLAYED_AT - PREPARED_AT) * n / prepared.plan.rounds for n in range(prepared.plan.rounds + 1)
+        ]
+        played = [
+            self.play(prepared.data, number, _within(request, *bounds[number : number + 2]).progress)
+            for number in range(prepared.plan.rounds)
+        ]
+        return self.conclude(request, prepared, played)
+
     def prepare(self, request: "Request") -> Prepared:
-        prepared: Prepared = resolve_name(self.module).prepare(request)
+        prepared: Prepared = resolve_name(self.module).prepare(_within(request, 0, PREPARED_AT))
         return prepared
 
     def play(self, prepared: bytes, number: int, progress: "Progress") -> Played:
@@ -66,9 +78,13 @@ class Rounds:
         return played
 
     def conclude(self, request: "Request", prepared: Prepared, played: Sequence[Played]) -> Result:
-        result: Result = resolve_name(self.module).conclude(request, prepared, played)
+        result: Result = resolve_name(self.module).conclude(_within(request, PLAYED_AT, 1), prepared, played)
         return result
 
 
 def round_stage(number: int, rounds: int) -> Message:
     return _("Round %(number)s of %(rounds)s", number=number + 1, rounds=rounds)
+
+
+def _within(request: "Request", start: float, end: float) -> "Request":
+    return replace(request, progress=lambda stage, done: request.progress(stage, start + (end - start) * done))

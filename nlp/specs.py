@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from nlp.messages import InputError, Message, _, ngettext
 from nlp.results import Result
+from nlp.rounds import Rounds
 from nlp.text import Span
 from nlp.works import Work, by_author
 
@@ -206,8 +207,8 @@ class Method(Configurable):
     citation: str
     roles: tuple[Role, ...]
     parameters: tuple[Parameter, ...]
-    function: str
-    """`module:name` of a function from Request to Result. A name, so that listing methods imports none of them."""
+    function: str | Rounds
+    """`module:name` of a function from Request to Result (a name, so that listing methods imports none), or rounds."""
     queue: Literal["cpu", "gpu"] = "cpu"
     extra_problems: Callable[[Inputs, Mapping[str, Any]], list[Message]] | None = None
     """Checks that the roles cannot express. They run before a job is queued, so they must not load tokens."""
@@ -235,6 +236,22 @@ class Method(Configurable):
         explain: bool = True,
         models: Mapping[str, bytes] | None = None,
     ) -> Result:
+        request = self.request(inputs, parameters, seed, progress, explain, models)
+        if isinstance(self.function, Rounds):
+            return self.function.run(request)
+        result: Result = resolve_name(self.function)(request)
+        return result
+
+    def request(
+        self,
+        inputs: Inputs,
+        parameters: Mapping[str, Value] | None,
+        seed: int,
+        progress: Progress,
+        explain: bool = True,
+        models: Mapping[str, bytes] | None = None,
+    ) -> Request:
+        """The checked request that `run` carries out."""
         settings = self.settings(parameters or {})
         for name in inputs.keys() - {role.name for role in self.roles}:
             raise InputError(_("The method %(method)s takes no input “%(role)s”.", method=self.id, role=name))
@@ -247,5 +264,4 @@ class Method(Configurable):
             ]
             for role in self.roles
         }
-        result: Result = resolve_name(self.function)(Request(given, settings, seed, progress, explain, models or {}))
-        return result
+        return Request(given, settings, seed, progress, explain, models or {})

@@ -37,8 +37,11 @@ def _contents(shape: AnyShape) -> tuple[list[Column], list[list[Cell]]]:
                 Column(shape.x_label, digits=0),
                 *(Column(line.label, shape.style, 3 if shape.style == "plain" else 0) for line in shape.lines),
             ]
+            barred = [line for line in shape.lines if line.errors]
+            columns += [Column(_("%(line)s, ±", line=line.label), shape.style, columns[-1].digits) for line in barred]
+            values = [*(line.values for line in shape.lines), *(line.errors for line in barred)]
             return [*columns, Column(_("Passage"))], [
-                [x, *(line.values[index] for line in shape.lines), shape.places[index] if shape.places else None]
+                [x, *(each[index] for each in values), shape.places[index] if shape.places else None]
                 for index, x in enumerate(shape.x)
             ]
         case Matrix():

@@ -18,6 +18,7 @@ COMMANDS = {
     "verify": "webapp.commands.analysis:verify",
     "atlas-build": "webapp.commands.atlas:atlas_build",
     "short-patterns": "webapp.commands.short_patterns:short_patterns",
+    "vectors-install": "webapp.commands.short_patterns:vectors_install",
     "explore": "webapp.commands.analysis:explore",
     "compare": "webapp.commands.analysis:compare",
     "find": "webapp.commands.analysis:find",

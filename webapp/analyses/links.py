@@ -12,8 +12,9 @@ from webapp.texts import places
 class RunLinks:
     """Leads from a result into the versions that the run read, as long as they exist."""
 
-    def __init__(self, run: Run) -> None:
-        self._run = run
+    def __init__(self, run: Run, shade: str = "") -> None:
+        """`shade` names the series by which the reader is to shade the text; see static/js/shading.js."""
+        self._run, self._shade = run, f"&shade={shade}" if shade else ""
 
     @cached_property
     def _versions(self) -> dict[str, int]:
@@ -25,7 +26,8 @@ class RunLinks:
         )
 
     def place(self, place: Place) -> str:
-        return places.link(self._versions[place.work], place.start, place.end) if place.work in self._versions else ""
+        version = self._versions.get(place.work)
+        return places.link(version, place.start, place.end) + self._shade if version else ""
 
     def pages(self, wanted: Sequence[Place]) -> list[str]:
         found = places.pages_at([(self._versions.get(place.work, 0), place.start, place.end) for place in wanted])

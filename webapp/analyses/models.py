@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from nlp import methods
 from nlp.messages import InputError
-from nlp.results import Label, Result
+from nlp.results import AnyShape, Label, Result
 from nlp.specs import Method
 from webapp.database import fetch_binary
 from webapp.jobs.models import Job
@@ -94,6 +94,11 @@ class Run(models.Model):
         stored = StoredResult.objects.filter(run=self).values_list("json", flat=True).first()
         return msgspec.json.decode(stored, type=Result) if stored else None
 
+    def shape(self, section: int, number: int) -> AnyShape | None:
+        sections = self.result.sections if self.result else []
+        shapes = sections[section].shapes if section < len(sections) else []
+        return shapes[number] if number < len(shapes) else None
+
 
 class StoredResult(models.Model):
     """Keyed by its run, so the database itself refuses a second result."""
@@ -125,3 +130,37 @@ class RunInput(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+
+class InstalledModel(models.Model):
+    """What an admin has given a method for the whole site, such as word vectors."""
+
+    method_id = models.CharField(max_length=60, primary_key=True)
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.method_id
+
+
+class Preparation(models.Model):
+    """What the rounds of a run start from. It and they are kept until the run has a result."""
+
+    run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="+")
+    plan = models.TextField()
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return str(self.pk)
+
+
+class Round(models.Model):
+    run = models.ForeignKey(Run, models.CASCADE, related_name="rounds")
+    number = models.PositiveSmallIntegerField()
+    figures = models.JSONField()
+    data = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "number"], name="one_outcome_a_round")]
+
+    def __str__(self) -> str:
+        return f"{self.run_id}/{self.number}"

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from nlp import methods
 from nlp.messages import InputError
-from nlp.results import Result, Spans, Verdict
+from nlp.results import Result, Series, Spans, Verdict
 from webapp.analyses import records, services
 from webapp.analyses.forms import QUESTIONS, RunForm
 from webapp.analyses.links import RunLinks
@@ -140,12 +140,11 @@ def compare(request: Request, pk: int) -> HttpResponse:
 
 def shape(request: Request, pk: int, section: int, number: int) -> HttpResponseBase:
     run = find(request.user, Run, pk)
-    sections = run.result.sections if run.result else []
-    if section >= len(sections) or number >= len(sections[section].shapes):
+    found = run.shape(section, number)
+    if found is None:
         raise Http404
-    return shapes.respond(
-        request, sections[section].shapes[number], RunLinks(run), _("Run %(number)s") % {"number": run.pk}
-    )
+    shade = f"{run.pk}-{section}-{number}" if isinstance(found, Series) and found.can_shade else ""
+    return shapes.respond(request, found, RunLinks(run, shade), _("Run %(number)s") % {"number": run.pk})
 
 
 @require_POST

@@ -1,6 +1,7 @@
 """What a worker does with a run."""
 
 import sys
+from contextlib import AbstractContextManager
 from importlib.metadata import version
 
 import msgspec
@@ -8,9 +9,13 @@ import msgspec
 import nlp
 from nlp import methods
 from nlp.results import Finding, Result, Spans, Verdict
+from nlp.rounds import Rounds
+from nlp.specs import Method
+from webapp.analyses import rounds
 from webapp.analyses.inputs import as_works
-from webapp.analyses.models import Run, StoredResult
+from webapp.analyses.models import InstalledModel, Run, StoredResult
 from webapp.annotations.suggestions import suggest
+from webapp.database import fetch_binary
 from webapp.jobs.attempts import Attempt
 from webapp.texts.models import Version
 
@@ -18,12 +23,30 @@ LIBRARIES = ("numpy", "scipy", "scikit-learn", "torch", "camel-tools")
 
 
 def perform(attempt: Attempt) -> None:
-    run = attempt.job.run
+    run = (attempt.job.whole or attempt.job).run
     method = methods.get(run.method_id)
-    models = {method.id: run.model.read()} if run.model else {}
-    result = method.run(
-        as_works(run.inputs.all()), run.parameters, seed=run.seed, progress=attempt.progress, models=models
-    )
+    inputs, steps = as_works(run.inputs.all()), method.function
+    if not isinstance(steps, Rounds):
+        result = method.run(inputs, run.parameters, seed=run.seed, progress=attempt.progress, models=_models(run))
+        _store(run, method, result, attempt.finishing())
+    elif (plan := rounds.plan_of(run)) is None:
+        request = method.request(inputs, run.parameters, run.seed, attempt.progress, models=_models(run))
+        rounds.prepare(attempt, run, steps, request)
+    elif attempt.job.number < plan.rounds:
+        rounds.play(attempt, run, steps, plan)
+    else:
+        result = rounds.conclude(run, steps, plan, method.request(inputs, run.parameters, run.seed, attempt.progress))
+        _store(run, method, result, rounds.finishing(attempt, run))
+
+
+def _models(run: Run) -> dict[str, bytes]:
+    """The project's own model or, failing that, the one installed for the site."""
+    if run.model:
+        return {run.method_id: run.model.read()}
+    return dict(fetch_binary(InstalledModel.objects.filter(pk=run.method_id).values_list("method_id", "data")))
+
+
+def _store(run: Run, method: Method, result: Result, finishing: AbstractContextManager[None]) -> None:
     verdicts = result.shapes(Verdict)
     run.finding = verdicts[0].sentence if verdicts else None
     # The site may have been upgraded while the run waited.
@@ -36,7 +59,7 @@ def perform(attempt: Attempt) -> None:
         **result.models,
     }
     stored = msgspec.json.encode(result).decode()
-    with attempt.finishing():
+    with finishing:
         run.save(update_fields=["finding", "method_version", "software"])
         StoredResult.objects.create(run=run, json=stored)
         _suggest(run, result)

@@ -9,7 +9,7 @@ import click
 from nlp import methods
 from nlp.folders import files_in, read_author, read_authors, read_work
 from nlp.results import Ranking, Result, Section, Verdict
-from nlp.specs import Inputs, Question
+from nlp.specs import Inputs, Method, Question
 from nlp.works import Work
 from webapp.commands.options import setting_options
 from webapp.commands.output import print_json, print_result, progress_on_stderr
@@ -20,8 +20,13 @@ FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 def method_command(question: Question) -> Callable[[Callable[..., None]], click.Command]:
-    """Make a command with `--method`, `--seed`, `--json` and an option for each setting of the question's methods."""
+    """These commands take two sets of texts at most. A method that needs more has a command of its own."""
     offered = methods.for_question(question)
+    return command_for([method for method in offered if not any(role.min_works for role in method.roles[2:])])
+
+
+def command_for(offered: list[Method]) -> Callable[[Callable[..., None]], click.Command]:
+    """Make a command with `--method`, `--seed`, `--json` and an option for each setting of the methods."""
 
     def decorate(function: Callable[..., None]) -> click.Command:
         listing = "\n\n".join(f"{method.id}: {method.summary}" for method in offered)
@@ -63,7 +68,7 @@ def _lines(result: Result, summary: Callable[[Section], dict[str, Any]] | None) 
     return [{"file": section.work, **summary(section)} for section in result.sections if section.work]
 
 
-def _verdict(section: Section) -> dict[str, Any]:
+def verdict_line(section: Section) -> dict[str, Any]:
     verdict = next(shape for shape in section.shapes if isinstance(shape, Verdict))
     return {
         "verdict": verdict.answer,
@@ -79,7 +84,7 @@ def _ranked_verdict(section: Section) -> dict[str, Any]:
     entries = [
         {"author": rank.id, "probability": rank.probability, "score": rank.score} for rank in ranking.entries[:5]
     ]
-    return {"ranking": entries, **_verdict(section)}
+    return {"ranking": entries, **verdict_line(section)}
 
 
 def _texts(paths: tuple[Path, ...]) -> list[Work]:
@@ -112,7 +117,11 @@ def attribute(known: Path | None, files: tuple[Path, ...], **options: Any) -> No
 @FILES
 def verify(known: Path, author: str, files: tuple[Path, ...], **options: Any) -> None:
     """Did the author of the known works write each of FILES?"""
-    _run({"questioned": [read_work(path) for path in files], "known": read_author(known, author)}, _verdict, **options)
+    _run(
+        {"questioned": [read_work(path) for path in files], "known": read_author(known, author)},
+        verdict_line,
+        **options,
+    )
 
 
 def _run_on_roles(paths: tuple[Path, ...], against: Path | None, **options: Any) -> None:

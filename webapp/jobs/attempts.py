@@ -12,6 +12,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from nlp.messages import InputError, Message, _
+from webapp.jobs import parts
 from webapp.jobs.handlers import HANDLERS
 from webapp.jobs.models import Job, State
 
@@ -32,7 +33,9 @@ class Attempt:
 
     def row(self) -> QuerySet[Job]:
         """The job, for as long as this attempt is the one that counts."""
-        return Job.objects.filter(pk=self.job.pk, attempt=self.job.attempt, state=State.RUNNING)
+        return Job.objects.filter(
+            pk=self.job.pk, attempt=self.job.attempt, state=State.RUNNING, heartbeat_at__isnull=False
+        )
 
     def progress(self, stage: Message, done: float) -> None:
         """Costs no query, so it can be called in any loop: the heartbeat carries it to the row."""
@@ -59,6 +62,7 @@ class Attempt:
 
     def fail(self, reason: Message) -> None:
         self.row().update(state=State.FAILED, error=reason, finished_at=Now())
+        parts.settle()
 
 
 def claim(job_id: int) -> Attempt | None:

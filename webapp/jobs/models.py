@@ -34,6 +34,10 @@ class Job(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="jobs")
     """None for work on behalf of the whole site."""
     created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    whole = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")
+    """The job of which this one is a part; see `parts`."""
+    number = models.PositiveSmallIntegerField(db_default=0)
+    """Among the parts."""
     kind = models.CharField(max_length=40)
     """A key of `handlers.HANDLERS`."""
     queue = models.CharField(max_length=20, choices=Queue)
@@ -50,6 +54,7 @@ class Job(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["state"], condition=models.Q(state__in=ACTIVE), name="active_jobs")]
+        constraints = [models.UniqueConstraint(fields=["whole", "number"], name="one_job_a_part")]
 
     def __str__(self) -> str:
         return f"{self.kind} {self.pk}"

@@ -7,7 +7,7 @@ from django.db.models.functions import Now
 from nlp.messages import InputError, _
 from webapp import environment
 from webapp.accounts.models import User
-from webapp.jobs import attempts, broker
+from webapp.jobs import attempts, broker, parts
 from webapp.jobs.models import ACTIVE, Job, State
 from webapp.projects.models import Project
 from webapp.projects.policy import Permission, require
@@ -18,7 +18,7 @@ def submit(user: User, project: Project | None, kind: str, queue: str, *, at_onc
 
     With `at_once`, this process does the work, which suits what takes less time than showing a progress bar.
     """
-    if Job.objects.filter(created_by=user, state__in=ACTIVE).count() >= environment.WAITING_JOBS:
+    if Job.objects.filter(created_by=user, whole=None, state__in=ACTIVE).count() >= environment.WAITING_JOBS:
         raise InputError(
             _(
                 "You have %(limit)s jobs waiting already. Let some finish, or cancel them.",
@@ -36,4 +36,5 @@ def cancel(user: User, job: Job) -> None:
         require(user, Permission.RUN if job.created_by == user else Permission.MANAGE, job.project)
     elif not user.is_admin:
         raise PermissionDenied
-    Job.objects.filter(pk=job.pk, state__in=ACTIVE).update(state=State.CANCELLED, finished_at=Now())
+    Job.objects.filter(pk=job.whole_id or job.pk, state__in=ACTIVE).update(state=State.CANCELLED, finished_at=Now())
+    parts.settle()

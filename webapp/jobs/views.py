@@ -21,7 +21,9 @@ def progress(request: Request, pk: int) -> HttpResponse:
     job = _job(request, pk)
     if not job.is_active:
         return HttpResponseClientRefresh()
-    unattended = job.state == State.QUEUED and not Worker.objects.answering().filter(queue=job.queue).exists()
+    unattended = (job.state == State.QUEUED or not job.heartbeat_at) and not Worker.objects.answering().filter(
+        queue=job.queue
+    ).exists()
     return render(request, "jobs/stage.html", {"job": job, "unattended": unattended})
 
 

@@ -123,7 +123,20 @@ def _series(shape: Series, link: Link) -> Spec:
     along = category("x") if is_named else number("x", shape.x_label, scale={"zero": False, "nice": False})
     if not is_named and all(isinstance(x, int | float) and x % 1 == 0 for x in xs):
         along["axis"] = {"tickMinStep": 1}
-    if shape.mark == "bar" and is_named:
+    if shape.mark == "point":
+        errors = [error for line in shape.lines for error in line.errors or [None] * len(xs)]
+        bars = [
+            {"x": row["x"], "y": y - error, "to": y + error}
+            for row, error, y in zip(rows, errors, (v for line in shape.lines for v in line.values), strict=True)
+            if error is not None and y is not None
+        ]
+        axes = {"y": along, "x": value}
+        layers = [
+            layer(bars, "rule", axes | {"x2": {"field": "to"}}, color=MUTED, strokeWidth=1.5, aria=False),
+            layer(rows, "circle", axes | grouping(names), size=90, opacity=1),
+        ]
+        size = {"width": WIDTH - 140, "height": 26 * len(xs)}
+    elif shape.mark == "bar" and is_named:
         side_by_side = {"yOffset": category("group")} if len(names) > 1 and not shape.stacked else {}
         # Segments lie in the order of the legend.
         in_order = {"order": {"field": "group"}} if shape.stacked else {}
@@ -153,7 +166,7 @@ def _series(shape: Series, link: Link) -> Spec:
         ]
         size = {"height": 280}
     if shape.rule is not None:
-        channel = "x" if shape.mark == "bar" and is_named else "y"
+        channel = "x" if shape.mark != "line" and is_named else "y"
         layers.append(layer([{"y": shape.rule}], "rule", {channel: value}, color=MUTED, strokeDash=[4, 3]))
     return {**size, "layer": layers}
 
