@@ -23,6 +23,12 @@ function arrive() {
   card.focus({ preventScroll: true });
   const context = part(".context");
   if (context) mark(Number(context.dataset.from), Number(context.dataset.to));
+  // After a conflict the reviewer's own correction comes back, beneath the colleague's.
+  const mine = part("[data-mine]")?.dataset.mine;
+  if (mine === undefined) return;
+  delete part("[data-mine]").dataset.mine;
+  setCorrecting(true);
+  if (mine) mark(...mine.split("-").map(Number));
 }
 
 function setCorrecting(isOn) {

@@ -242,3 +242,37 @@ def test_blind_work_is_hidden_until_opened_and_then_compared_and_settled(
     assert assignments.accept_agreed(owner, assignment) == 1
     assert states() == {"زيد": "accepted", "بغداد": "accepted", "في بغداد": "rejected"}
     assert Annotation.objects.live().get(quote="زيد").note == "secret"
+
+
+def test_an_accepted_annotation_does_not_vanish_into_a_blind_assignment(mark, member, owner, version):
+    one, other = member("annotator", "One"), member("annotator", "Other")
+    annotation = mark("زيد", one)
+    review.decide(owner, annotation, 1, "accepted")
+    assignments.assign(owner, version, 0, version.length, [one, other], is_blind=True)
+    services.edit(one, annotation, 2, {"note": "A typo mended"})
+    assert Annotation.objects.visible_to(other).exists()
+
+
+def test_a_blind_assignment_can_be_opened_once_the_other_has_left(mark, member, owner, version):
+    other = member("annotator")
+    assignment = assignments.assign(owner, version, 0, version.length, [owner, other], is_blind=True)
+    mark("زيد", other)
+    other.memberships.all().delete()
+    assignments.mark_finished(owner, assignment, True)
+    assignments.open_blind(owner, assignment)
+    assert Annotation.objects.visible_to(owner).exists()
+
+
+def test_undo_keeps_the_new_label_when_the_old_one_is_gone(mark, owner, project, scheme):
+    review.decide(owner, annotation := mark("زيد"), 1, "accepted", {"label": scheme["Place"]})
+    scheme["Person"].delete()
+    review.undo(owner, project)
+    assert (fresh(annotation).state, fresh(annotation).label) == ("proposed", scheme["Place"])
+
+
+def test_a_reviewers_correction_comes_back_with_a_conflict(mark, owner, project, browser):
+    services.edit(owner, annotation := mark("زيد"), 1, {"note": "theirs"})
+    fields = {"action": "accept", "after": annotation.pk, "certainty": 2, "revision": 1, "note": "mine"}
+    card = browser.post(f"/p/{project.pk}/review/step/", fields).text
+    assert "theirs</p>" in card
+    assert "mine</textarea>" in card

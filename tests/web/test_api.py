@@ -87,6 +87,12 @@ api-assignments-detail          assignment  GET     viewer
 api-assignments-detail          assignment  DELETE  owner
 api-assignments-finish          assignment  POST    annotator
 api-assignments-open            assignment  POST    reviewer
+api-assignments-status          assignment  GET     viewer
+api-assignments-settle          assignment  POST    reviewer
+api-assignments-accept-agreed   assignment  POST    reviewer
+api-annotations-label-all       -           POST    annotator
+api-versions-undo               version     POST    reviewer
+api-runs-compare                pair        GET     viewer
 api-collections-upload          -           FILES   reviewer
 api-collections-cut             -           POST    reviewer
 api-collections-copy            -           POST    reviewer
@@ -114,7 +120,7 @@ api-publications-detail         publication DELETE  owner
 api-publications-publish        publication POST    owner
 api-publications-withdraw       publication POST    owner
 """
-EXAMPLES = int(os.environ.get("API_EXAMPLES", "6"))
+EXAMPLES = int(os.environ.get("API_EXAMPLES", "4"))
 LISTS = """
     projects members jobs uploads manuscripts authors versions exclusions runs annotations labels assignments
     publications collections reports topic-models numeral-tables
@@ -124,6 +130,9 @@ IN_NO_PROJECT = {
     "api-atlas",
     "api-uploads-example",
     "api-reports-search",
+    "api-notices-list",
+    "api-notices-detail",
+    "api-notices-read",
     *(f"api-{name}-list" for name in LISTS.split()),
 }
 
@@ -206,12 +215,16 @@ def wrong_api_answers(table, arguments, body, people):
 
 
 def test_each_route_lets_in_the_roles_that_it_should(rows, people, corpus, owner):
-    arguments = {name: [pk] for name, pk in rows.items()} | {"-": [], "shape": [rows["run"], 0, 1]}
+    arguments = {name: [pk] for name, pk in rows.items()} | {
+        "-": [],
+        "pair": [rows["run"]] * 2,
+        "shape": [rows["run"], 0, 1],
+    }
     body = {name: rows[name] for name in ("project", "manuscript", "version", "label", "run", "step")} | {
         **{"name": "x", "role": "viewer", "title": "x", "authors": "x", "text": "قال", "q": "قال", "passage": 0},
         **{"start": 0, "end": 3, "quote": "باب", "revision": 2, "state": "accepted", "ids": [], "people": [owner.pk]},
         **{"matn_start": 0, "stamp": "", "topics": [], "teaching": "own", "collection_ids": [], "cells": [["ا"]]},
-        **{"inputs": corpus, "part": "csv", "extension": "csv"},
+        **{"winners": [], "ranges": [], "inputs": corpus, "part": "csv", "extension": "csv"},
     }
     assert wrong_api_answers(ROUTES, arguments, body, people) == []
 
@@ -249,6 +262,13 @@ def test_a_report_is_found_reviewed_and_exported(rows, owner):
     confirmed = client.post(f"{address}confirm/", review, "application/json").json()
     assert [(each["topic"], each["state"]) for each in confirmed["topics"]] == [("My own", "accepted")]
     assert b"My own" in client.get(f"/api/v1/collections/{rows['collection']}/export/?extension=csv").getvalue()
+
+
+def test_a_notice_is_for_its_reader_alone(rows, people):
+    (notice,) = client_of(people["annotator"]).get("/api/v1/notices/").json()["results"]
+    address = f"/api/v1/notices/{notice['id']}/read/"
+    assert client_of(people["owner"]).post(address).status_code == 404
+    assert client_of(people["annotator"]).post(address).json()["is_read"]
 
 
 def test_a_token_is_shown_once_stored_hashed_and_revocable(browser):

@@ -57,6 +57,19 @@ def test_the_folders_that_name_authors_are_told_from_the_others(paths, authors):
     assert [folder.author for folder in read_folders(paths).values()] == authors
 
 
+def test_a_folder_of_disputed_works_counts_at_any_depth():
+    found = read_folders(["A/1.txt", "A/disputed/2.txt", "B/3.txt"]) | read_folders(
+        ["disputed/A/4.txt", "disputed/B/5.txt"]
+    )
+    assert [(folder.author, folder.ascription) for folder in found.values()] == [
+        ("A", None),
+        ("A", "disputed"),
+        ("B", None),
+        ("A", "disputed"),
+        ("B", "disputed"),
+    ]
+
+
 def test_bad_files_are_refused_by_name_and_the_others_go_in(upload, project, browser):
     started = upload({"empty.txt": b"", "english.txt": "No such script", "good.txt": "باب العلم"})
     page = browser.get(started.get_absolute_url()).text

@@ -40,6 +40,13 @@ def test_renaming_an_author_to_another_merges_them(owner, project, add_text):
     assert list(project.authors.values_list("pk", "died")) == [(other.author_id, 505)]
 
 
+def test_a_renamed_author_keeps_his_folder_and_frees_his_name(owner, project, upload, add_text):
+    upload({"Ibn Rushd/1.txt": "الأول", "Other/2.txt": "الثاني"})
+    describe_author(owner, project.authors.get(name="Ibn Rushd"), "Ibn Rushd al-Jadd", None)
+    assert upload({"Ibn Rushd/3.txt": "الثالث"}).outcomes.get().manuscript.author.name == "Ibn Rushd al-Jadd"
+    assert add_text("الرابع", author="Ibn Rushd").author.name == "Ibn Rushd"
+
+
 def test_the_trash_hides_a_text_until_it_is_restored_or_destroyed(owner, project, add_text):
     ids = [add_text("قال زيد").pk]
     assert services.destroy(owner, project, ids) == 0
@@ -124,7 +131,7 @@ def test_a_correction_makes_a_version_and_leaves_the_old_one(owner, project, add
     assert after[new.exclusions.get().start :] == "ثم سكت زيد"
     assert [str(hit.page) for words in ("عمرو", "زيد") for hit in found(project, words)] == ["1/2", "2/1"]
     assert "<del>زيد</del>" in browser.get(f"/m/{old.manuscript_id}/versions/").text
-    assert corrections.undo(owner, new, "").sha256 == old.sha256
+    assert corrections.undo(owner, new).sha256 == old.sha256
 
 
 def test_versions_share_the_blocks_that_a_correction_does_not_reach(owner, add_text):

@@ -9,13 +9,14 @@ from django.db import transaction
 from django.db.models import Count, Q
 
 from nlp import methods
-from nlp.messages import InputError, Message, _
+from nlp.messages import InputError, _
 from nlp.specs import Method, Reviewed, Trainer
 from nlp.text import Span
 from webapp.accounts.models import User
 from webapp.analyses.inputs import as_work, record_input
 from webapp.analyses.models import ModelFile, TrainedModel
-from webapp.annotations.models import SHARED, Annotation, Annotations, Label, State
+from webapp.annotations.labels import label_of
+from webapp.annotations.models import SHARED, Annotation, Annotations, State
 from webapp.jobs.attempts import Attempt
 from webapp.jobs.models import ACTIVE, Job
 from webapp.jobs.services import submit
@@ -23,12 +24,6 @@ from webapp.projects.models import Project
 from webapp.projects.policy import Permission, require
 from webapp.projects.services import lock
 from webapp.texts.models import Manuscript, Version
-from webapp.wording import say
-
-
-def label_of(project: Project, name: Message) -> Label | None:
-    """The label that a method's findings of this name have in the project, whatever it is called now."""
-    return project.labels.filter(source=str(name)).first() or project.labels.filter(name__iexact=say(name)).first()
 
 
 def standing(project: Project) -> Annotations:

@@ -57,7 +57,7 @@ def assign(
     if is_blind:
         # What the two have already proposed there is part of their work.
         begun = Annotation.objects.touching(version.pk, start, end).filter(created_by__in=people, state=State.PROPOSED)
-        begun.update(assignment=assignment, is_sealed=True)
+        begun.filter(byline="", assignment=None).update(assignment=assignment, is_sealed=True)
     notices.tell_assignees(user, assignment, people)
     return assignment
 
@@ -81,34 +81,30 @@ def withdraw(user: User, assignment: Assignment) -> None:
 @dataclass
 class Progress:
     assignee: Assignee
-    annotations: int
-    reviewed: int
-    reached: float
-    """How far into the range the person's last annotation lies."""
+    annotations: int | None = None
+    reviewed: int | None = None
+    reached: float | None = None
+    """How far into the range the person's last annotation lies. All three are None where the work is sealed."""
 
 
-def progress(assignment: Assignment) -> list[Progress]:
-    inside = (
-        Annotation.objects.touching(assignment.version_id, assignment.start, assignment.end)
-        .live()
-        .filter(is_private=False)
+def progress(user: User, assignment: Assignment) -> list[Progress]:
+    """Of sealed work, the figures are for its maker and for reviewers who take no part in it."""
+    assignees = list(assignment.assignees.all())
+    takes_part = any(each.user_id == user.pk for each in assignees)
+    sees_all = not assignment.is_sealed or (
+        not takes_part and Permission.REVIEW in permissions(user, assignment.project)
     )
-    totals = inside.values("created_by").annotate(
-        count=Count("pk"), reviewed=Count("pk", filter=~Q(state=State.PROPOSED)), last=Max("end")
-    )
-    by_person = {row["created_by"]: row for row in totals}
+    inside = Annotation.objects.touching(assignment.version_id, assignment.start, assignment.end).live()
+    counted = inside.filter(Q(is_sealed=False) | Q(assignment=assignment), is_private=False).values("created_by")
+    totals = counted.annotate(count=Count("pk"), reviewed=Count("pk", filter=~Q(state=State.PROPOSED)), last=Max("end"))
+    by_person = {row["created_by"]: (row["count"], row["reviewed"], row["last"]) for row in totals}
     rows = []
-    for assignee in assignment.assignees.all():
-        row = by_person.get(assignee.user_id)
-        reached = (row["last"] - assignment.start) / max(assignment.end - assignment.start, 1) if row else 0
-        rows.append(
-            Progress(
-                assignee,
-                row["count"] if row else 0,
-                row["reviewed"] if row else 0,
-                1 if assignee.finished_at else min(reached, 1),
-            )
+    for each in assignees:
+        count, reviewed, last = by_person.get(each.user_id, (0, 0, assignment.start))
+        reached = (
+            1 if each.finished_at else min((last - assignment.start) / max(assignment.end - assignment.start, 1), 1)
         )
+        rows.append(Progress(each, count, reviewed, reached) if sees_all or each.user_id == user.pk else Progress(each))
     return rows
 
 
@@ -119,7 +115,10 @@ def open_blind(user: User, assignment: Assignment) -> None:
     assignment.refresh_from_db()
     if not assignment.is_sealed:
         return
-    if assignment.assignees.filter(user=user).exists() and assignment.assignees.filter(finished_at=None).exists():
+    unfinished = (each.user for each in assignment.assignees.filter(finished_at=None))
+    # Someone who has left the project will never finish.
+    is_going_on = any(Permission.ANNOTATE in permissions(each, assignment.project) for each in unfinished)
+    if is_going_on and assignment.assignees.filter(user=user).exists():
         raise InputError(_("You are one of the two, so you can open it only when both have finished."))
     outside = [(0, assignment.start), (assignment.end, assignment.version.length)]
     tokens = load_tokens(assignment.version_id).without(span for span in outside if span[0] < span[1])

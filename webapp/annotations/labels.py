@@ -38,13 +38,23 @@ def scheme(project: Project) -> list[Label]:
     return list(Label.objects.filter(project=project))
 
 
-def label_for(project: Project, name: Message | str, colour: str = "", description: str = "") -> Label:
-    """The label that a method or an imported file means, added to the scheme if it lacks it."""
-    labels = scheme(project)
+def _names(name: Message | str) -> tuple[str, str]:
     source, shown = (" ".join(text.split())[:100] for text in (str(name), say(name)))
-    for label in sorted(labels, key=lambda label: label.source != source):
-        if label.source == source or label.name.lower() == shown.lower():
-            return label
+    return source, shown
+
+
+def label_of(project: Project, name: Message | str) -> Label | None:
+    """The label that a method or an imported file means, whatever it is called now."""
+    source, shown = _names(name)
+    return project.labels.filter(source=source).first() or project.labels.filter(name__iexact=shown).first()
+
+
+def label_for(project: Project, name: Message | str, colour: str = "", description: str = "") -> Label:
+    """As `label_of`, but added to the scheme if it lacks it."""
+    labels = scheme(project)
+    if found := label_of(project, name):
+        return found
+    source, shown = _names(name)
     used = Counter(label.colour for label in labels)
     colour = colour if colour in Colour.values else min(Colour.values, key=used.__getitem__)
     defaults = {"colour": colour, "source": source, "description": description[:500]}

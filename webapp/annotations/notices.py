@@ -13,9 +13,12 @@ from webapp.projects.models import Project
 MOST_FROM_ONE_CHANGE = 20
 
 
+def addressed_to(user: User) -> QuerySet[Notice]:
+    return Notice.objects.filter(Q(annotation=None) | seen_by(user, "annotation__"), user=user)
+
+
 def inbox(user: User, project: Project) -> QuerySet[Notice]:
-    about_visible = Q(annotation=None) | seen_by(user, "annotation__")
-    return Notice.objects.filter(about_visible, user=user, project=project)
+    return addressed_to(user).filter(project=project)
 
 
 def tell_makers(actor: User, annotations: Sequence[Annotation], reason: Reason) -> None:

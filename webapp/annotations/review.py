@@ -14,11 +14,11 @@ from webapp.annotations import history, services
 from webapp.annotations.models import IN_QUEUE, Action, Annotation, Annotations, Change, State
 from webapp.projects.models import Project
 from webapp.projects.policy import Permission, require
+from webapp.texts.models import Manuscript
 
 COUNTED_UP_TO = 500
 MOST_AT_ONCE = 20_000
 DECISIONS = {State.ACCEPTED: Action.ACCEPTED, State.REJECTED: Action.REJECTED}
-_UNPLACED = ("label_id", "note", "value", "state", "decided_by", "is_deleted")
 Cursor = tuple[float, int]
 """An annotation's certainty and id: its place in the queue."""
 
@@ -64,7 +64,9 @@ def decide_all(
     user: User, project: Project, annotations: QuerySet[Annotation], state: State, batch: UUID | None = None
 ) -> int:
     require(user, Permission.REVIEW, project)
-    chosen = list(annotations.filter(IN_QUEUE, project=project).select_for_update(of=["self"])[:MOST_AT_ONCE])
+    waiting = annotations.filter(IN_QUEUE, project=project)
+    _hold_texts(waiting.order_by().values("version__manuscript"))
+    chosen = list(waiting.select_for_update(of=["self"])[:MOST_AT_ONCE])
     history.apply(user, chosen, DECISIONS[state], {"state": state, "decided_by": user.name}, batch, undoable=True)
     return len(chosen)
 
@@ -77,25 +79,18 @@ def undo(user: User, project: Project) -> list[Annotation]:
     latest = mine.order_by("-pk").first()
     if latest is None:
         raise InputError(_("You have no decision to undo."))
+    _hold_texts(mine.filter(batch=latest.batch).values("annotation__version__manuscript"))
     steps = list(mine.filter(batch=latest.batch).select_related("annotation").select_for_update().order_by("pk"))
     mine.filter(batch=latest.batch).update(is_undoable=False)
     steps = [step for step in steps if step.annotation.revision == step.revision or _only_undone_since(step)]
-
-    def difference(step: Change) -> dict[str, Any]:
-        before, now = step.before or {}, history.snapshot(step.annotation)
-        is_moved = before["quote"] != now["quote"] or (
-            before["version_id"] == now["version_id"] and before["start"] != now["start"]
-        )
-        wanted = (
-            services.restored_values(step.annotation, before)
-            if is_moved
-            else {name: before[name] for name in _UNPLACED}
-        )
-        return {name: value for name, value in wanted.items() if now[name] != value}
-
-    for values, alike in groupby(steps, difference):
+    for values, alike in groupby(steps, lambda step: services.restored_values(step.annotation, step.before or {})):
         history.apply(user, [step.annotation for step in alike], Action.RESTORED, values)
     return [step.annotation for step in steps]
+
+
+def _hold_texts(manuscripts: QuerySet[Any, Any]) -> None:
+    """Whatever changes annotations locks their manuscripts first and in this order, so that none can deadlock."""
+    list(Manuscript.objects.filter(pk__in=manuscripts).order_by("pk").select_for_update(no_key=True).values_list("pk"))
 
 
 def _only_undone_since(step: Change) -> bool:

@@ -22,6 +22,7 @@ from webapp.texts.models import Version
 from webapp.texts.services import hold
 
 LONGEST_QUOTE = 200_000
+_PLACE = ("version_id", "start", "end", "is_orphan")
 _REVIEWED = ("label_id", "quote", "start", "value")
 
 
@@ -112,16 +113,16 @@ def add(user: User, annotations: list[Annotation], batch: UUID | None = None) ->
 
 def _seal(annotations: Sequence[Annotation]) -> None:
     """Hide what a person puts into a range that they are annotating blind."""
-    makers = {each.created_by_id for each in annotations}
-    blind = Assignment.objects.filter(is_blind=True, opened_at=None, assignees__user__in=makers)
-    for assignment in blind.filter(version__in={each.version_id for each in annotations}):
-        for each in annotations:
-            if (
-                each.created_by_id
-                and each.version_id == assignment.version_id
-                and each.start < assignment.end
-                and assignment.start < each.end
-            ):
+    own = [each for each in annotations if each.created_by_id and not each.byline and each.state == State.PROPOSED]
+    blind = Assignment.objects.filter(
+        is_blind=True, opened_at=None, assignees__user__in={each.created_by_id for each in own}
+    )
+    for assignment in blind.filter(version__in={each.version_id for each in own}):
+        for each in own:
+            is_inside = (
+                each.version_id == assignment.version_id and each.start < assignment.end and assignment.start < each.end
+            )
+            if is_inside and each.assignment_id is None:
                 each.assignment, each.is_sealed = assignment, True
 
 
@@ -223,18 +224,20 @@ def restore(user: User, step: Change, revision: int, request_id: UUID | None = N
 
 
 def restored_values(annotation: Annotation, before: Mapping[str, Any]) -> dict[str, Any]:
+    """What differs from an earlier state and can be had again. Whether it is private is its maker's choice of today."""
     values = {name: before[name] for name in history.TRACKED if name != "is_private"}
-    if not Label.objects.filter(pk=values["label_id"]).exists():
+    if values["label_id"] != annotation.label_id and not Label.objects.filter(pk=values["label_id"]).exists():
         del values["label_id"]
-    if values["is_orphan"]:
-        return values
-    version = Version.objects.get(pk=values["version_id"])
-    return values | _placed(Carrier(version), version, values["start"], values["end"])
+    if not values["is_orphan"] and any(values[name] != getattr(annotation, name) for name in _PLACE):
+        version = Version.objects.get(pk=values["version_id"])
+        values |= _placed(Carrier(version), version, values["start"], values["end"])
+    return {name: value for name, value in values.items() if value != getattr(annotation, name)}
 
 
 @transaction.atomic
 def reply(user: User, annotation: Annotation, text: str, request_id: UUID | None = None) -> Comment:
     require(user, Permission.ANNOTATE, annotation.project)
+    hold(annotation.version.manuscript_id)
     if not Annotation.objects.visible_to(user).filter(pk=annotation.pk).exists():
         raise Http404
     request_id = request_id or uuid4()

@@ -1,6 +1,5 @@
 """Personal tokens: making them, the page that lists them, and signing in with one."""
 
-import hashlib
 import secrets
 from typing import Any
 
@@ -16,18 +15,15 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 
 from webapp.accounts.models import User
+from webapp.accounts.tokens import token_hash
 from webapp.api.models import Token
 from webapp.views import Request
-
-
-def _hash(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()
 
 
 def issue(user: User, name: str, is_read_only: bool) -> str:
     # The prefix lets a scanner recognise a token that has strayed into a repository.
     secret = f"tahqiq_{secrets.token_urlsafe(32)}"
-    Token.objects.create(user=user, name=name, is_read_only=is_read_only, hash=_hash(secret))
+    Token.objects.create(user=user, name=name, is_read_only=is_read_only, hash=token_hash(secret))
     return secret
 
 
@@ -35,7 +31,7 @@ class Bearer(TokenAuthentication):
     keyword = "Bearer"
 
     def authenticate_credentials(self, key: str) -> tuple[User, Token]:
-        token = Token.objects.select_related("user").filter(hash=_hash(key), user__is_active=True).first()
+        token = Token.objects.select_related("user").filter(hash=token_hash(key), user__is_active=True).first()
         if token is None:
             raise AuthenticationFailed(_("This token is unknown or has been revoked."))
         if token.used_on != timezone.localdate():

@@ -28,6 +28,7 @@ RESOURCES = {
     "annotations": annotations.Annotations,
     "labels": teamwork.Labels,
     "assignments": teamwork.Assignments,
+    "notices": teamwork.Notices,
     "collections": hadith.Collections,
     "reports": reports.Reports,
     "topic-models": hadith.TopicModels,

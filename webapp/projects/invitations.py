@@ -1,6 +1,5 @@
 """Invitations by link. Only a hash of the token is stored, so the database cannot give a link away."""
 
-import hashlib
 import secrets
 from datetime import timedelta
 from typing import Any
@@ -12,6 +11,7 @@ from django.utils import timezone
 
 from nlp.messages import InputError, _
 from webapp.accounts.models import User
+from webapp.accounts.tokens import token_hash
 from webapp.projects.models import Invitation, Membership, Project
 from webapp.projects.policy import Permission, require
 
@@ -42,12 +42,12 @@ def valid() -> QuerySet[Invitation]:
 
 
 def find(token: str) -> Invitation | None:
-    return valid().filter(token_hash=_hash(token)).first()
+    return valid().filter(token_hash=token_hash(token)).first()
 
 
 @transaction.atomic
 def accept(user: User, token: str) -> Project | None:
-    invitation = valid().select_for_update().filter(token_hash=_hash(token)).first()
+    invitation = valid().select_for_update().filter(token_hash=token_hash(token)).first()
     if invitation is None:
         raise InputError(USED_UP)
     if invitation.project is None:
@@ -64,9 +64,5 @@ def accept(user: User, token: str) -> Project | None:
 
 def _issue(**fields: Any) -> str:
     token = secrets.token_urlsafe(24)
-    Invitation.objects.create(token_hash=_hash(token), expires_at=timezone.now() + LIFETIME, **fields)
+    Invitation.objects.create(token_hash=token_hash(token), expires_at=timezone.now() + LIFETIME, **fields)
     return reverse("join", args=[token])
-
-
-def _hash(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()

@@ -55,19 +55,15 @@ class DraftForm(forms.ModelForm):
         fields: dict[str, Any] = self.fields
         fields["previous"].queryset = project.publications.issued().order_by("-pk")
         fields["previous"].empty_label = _("Nothing: it is a new publication")
-        sections = []
+        sections = source.result.sections if isinstance(source, Run) and source.result else []
         if isinstance(source, Run):
             del fields["notes"]
-            sections = [
-                (number, say(each.title))
-                for number, each in enumerate(source.result.sections if source.result else ())
-                if each.work
-            ]
             fields["texts"].choices = list(source.inputs.exclude(version=None).values_list("version", "title"))
         else:
             fields["texts"].choices = [(source.version.pk, source.title)]
-        fields["sections"].choices, fields["sections"].initial = sections, [number for number, _title in sections[:10]]
-        if len(sections) < 2:
+        fields["sections"].choices = [(number, say(each.title) or source.title) for number, each in enumerate(sections)]
+        fields["sections"].initial = list(range(len(sections)))[:12]
+        if sum(bool(each.work) for each in sections) < 2:
             del fields["sections"]
 
     def arguments(self) -> dict[str, Any]:

@@ -110,5 +110,5 @@ def withdraw(user: User, publication: Publication, note: str = "") -> None:
     if not (user.is_admin and publication.published_at):
         _require_manager(user, publication)
     standing = Publication.objects.issued().filter(pk=publication.pk, withdrawn_at=None)
-    if standing.update(withdrawn_at=Now(), withdrawal_note=note, commentary="", search_text=""):
+    if standing.update(withdrawn_at=Now(), withdrawal_note=note, commentary="", search_text="", findings={}):
         publication.parts.all().delete()

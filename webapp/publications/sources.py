@@ -32,16 +32,16 @@ class Source:
 
 
 def from_run(run: Run, chosen: Sequence[int] | None) -> Source:
-    """`chosen` are the numbers of the questioned texts' sections to take; None takes them all."""
+    """`chosen` are the numbers of the sections to take; None takes them all."""
     if run.result is None:
         raise InputError(_("Only a finished run can be published."))
-    numbered = list(enumerate(run.result.sections))
-    left_out = {
-        section.work for number, section in numbered if section.work and chosen is not None and number not in chosen
-    }
-    sections = [section for _number, section in numbered if section.work not in left_out]
-    if left_out and not any(section.work for section in sections):
+    every = run.result.sections
+    sections = [section for number, section in enumerate(every) if chosen is None or number in chosen]
+    if not sections:
         raise InputError(_("Tick at least one text first."))
+    # A section about the whole run rests on every text, so with one of those the record must name them all.
+    is_partial = all(section.work for section in sections)
+    left_out = {section.work for section in every} - {section.work for section in sections} if is_partial else set()
     texts = [(role, each) for role, each in records.inputs(run) if str(each.version_id) not in left_out]
     settings = records.settings(run)
     software = run.software.get("Tahqiq", "")

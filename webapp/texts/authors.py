@@ -1,7 +1,6 @@
 """A project's authors."""
 
 from django.db import transaction
-from django.db.models import Q
 
 from nlp.folders import death_year
 from webapp.accounts.models import User
@@ -12,13 +11,14 @@ from webapp.texts.models import Author
 
 
 def author_named(project: Project, name: str, key: str = "", died: int | None = None) -> Author:
-    """The author of that key or name, made if the project lacks him."""
+    """The author of that name, made if the project lacks him. A `key` comes from a file or folder, never a form."""
     name, key = " ".join(name.split())[:300], key[:300]
-    same = Q(name__iexact=name) | Q(key__iexact=key or name)
-    found = project.authors.filter(same).order_by("pk").first()
+    found = project.authors.filter(name__iexact=name).first()
+    if not found and key:
+        found = project.authors.filter(key__iexact=key).order_by("pk").first()
     if found:
         return found
-    defaults = {"key": key or name, "died": died if died and 0 < died < 2000 else death_year(key or name)}
+    defaults = {"key": key, "died": died if died and 0 < died < 2000 else death_year(key or name)}
     return project.authors.get_or_create(name=name, defaults=defaults)[0]
 
 

@@ -14,6 +14,7 @@ from webapp.projects.policy import Permission, require
 from webapp.texts import store
 from webapp.texts.models import Aside, Exclusion, Heading, Page, Passage, Version
 from webapp.texts.services import hold_current, words_in
+from webapp.wording import say
 
 LONGEST_PASSAGE = 10 * PIECE_LENGTH
 # What else points into a version. By name, because those apps build on this one. Each takes (user, old, new, edit).
@@ -74,8 +75,11 @@ def changes(version: Version) -> list[tuple[Passage, Edit]]:
     ]
 
 
-def undo(user: User, version: Version, note: str) -> Version:
+def undo(user: User, version: Version) -> Version:
     """Take back the newest correction, as one more version."""
+    require(user, Permission.EDIT, version.manuscript.project)
     for passage, edit in changes(version):
-        return correct(user, version, passage.number, edit.old, note)
+        return correct(
+            user, version, passage.number, edit.old, say(_("Version %(number)s undone", number=version.number))
+        )
     raise InputError(_("This is the text as it was imported, so there is nothing to undo."))

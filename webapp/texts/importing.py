@@ -128,5 +128,5 @@ def _author(project: Project, typed: str, folder: Folder, stated: Metadata) -> A
     if typed:
         return author_named(project, typed)
     if named and (folder.is_alone or folder.author in ("", stated.author_key)):
-        return author_named(project, named, stated.author_key, stated.died)
-    return author_named(project, folder.author) if folder.author.strip() else None
+        return author_named(project, named, stated.author_key or named, stated.died)
+    return author_named(project, folder.author, folder.author) if folder.author.strip() else None

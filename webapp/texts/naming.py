@@ -41,15 +41,16 @@ def read_folders(paths: Sequence[str]) -> dict[str, Folder]:
 
 
 def _folder(folders: tuple[str, ...], inside: Mapping[tuple[str, ...], set[str]]) -> Folder:
+    author, is_author_alone, ascription = "", False, None
     for depth, name in enumerate(folders):
-        is_alone, holds_folders = len(inside[folders[:depth]]) == 1, folders[: depth + 1] in inside
-        if name.lower() in _NOT_AUTHORS and not (is_alone and holds_folders):
-            return Folder(ascription=_NOT_AUTHORS[name.lower()])
-        if _CONTAINER.fullmatch(name):
-            continue
-        if death_year(name) or not (is_alone and holds_folders):
-            return Folder(name, is_alone)
-    return Folder()
+        is_alone = len(inside[folders[:depth]]) == 1
+        is_wrapper = is_alone and folders[: depth + 1] in inside
+        # Beside authors' folders, "test" holds the texts in question; around them it is just a name.
+        if name.lower() in _NOT_AUTHORS and not (is_wrapper and name.lower() == "test"):
+            ascription = _NOT_AUTHORS[name.lower()]
+        elif not author and not _CONTAINER.fullmatch(name) and (death_year(name) or not is_wrapper):
+            author, is_author_alone = name, is_alone
+    return Folder(author, is_author_alone, ascription)
 
 
 def title_of(path: str) -> str:

@@ -4,8 +4,9 @@ from django.db.models import Count, Q
 from django.http import Http404, HttpResponse, HttpResponseBase
 
 from nlp.abjad import specs
-from webapp.analyses.training import label_of, standing
+from webapp.analyses.training import standing
 from webapp.annotations.exchange import table
+from webapp.annotations.labels import label_of
 from webapp.annotations.models import Label, State
 from webapp.projects.models import Project
 from webapp.projects.pages import render

@@ -13,6 +13,7 @@ from webapp.abjad.views import results
 from webapp.analyses import training
 from webapp.analyses.models import TrainedModel
 from webapp.analyses.services import model_in_use
+from webapp.annotations.labels import label_of
 from webapp.projects.pages import render
 from webapp.projects.policy import find, project_for
 from webapp.views import Request, download
@@ -31,7 +32,7 @@ def tuning(request: Request, pk: int) -> HttpResponse:
         "project": project,
         "reviews": reviews,
         "problem": TRAINER.problem(sum(reviews.values())),
-        "label": training.label_of(project, TRAINER.label),
+        "label": label_of(project, TRAINER.label),
         "in_use": model_in_use(project, ABJAD),
         "page": page,
         "rows": [(each, next(iter(each.report.shapes(Verdict)), None)) for each in page],

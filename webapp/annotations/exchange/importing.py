@@ -162,17 +162,15 @@ class _Importer:
 
 
 def _anchor(text: str, target: Target) -> Span:
-    quote, position = target.selector_of("TextQuoteSelector"), target.selector_of("TextPositionSelector")
+    """By the words with those around them, or else by the words alone if they occur just once."""
+    quote, start = target.selector_of("TextQuoteSelector"), target.selector_of("TextPositionSelector").start
     whole = quote.prefix + quote.exact + quote.suffix
-    start = position.start
-    if start is None or start < len(quote.prefix) or not text.startswith(whole, start - len(quote.prefix)):
-        found = text.find(whole)
-        if found < 0 or text.find(whole, found + 1) >= 0:
-            raise InputError(
-                _(
-                    "Its words, with those around them, are not in the text exactly once: %(words)s",
-                    words=quote.exact[:80],
-                )
-            )
-        start = found + len(quote.prefix)
-    return start, start + len(quote.exact)
+    if start is not None and start >= len(quote.prefix) and text.startswith(whole, start - len(quote.prefix)):
+        return start, start + len(quote.exact)
+    for words, before in ((whole, len(quote.prefix)), (quote.exact, 0)):
+        found = text.find(words)
+        if found >= 0 and text.find(words, found + 1) < 0:
+            return found + before, found + before + len(quote.exact)
+    raise InputError(
+        _("Its words, with those around them, are not in the text exactly once: %(words)s", words=quote.exact[:80])
+    )

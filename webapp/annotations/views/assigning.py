@@ -77,7 +77,7 @@ def _row(request: Request, assignment: Assignment) -> dict[str, Any]:
         "mine": next((each for each in assignment.assignees.all() if each.user == request.user), None),
         "is_whole": assignment.end - assignment.start == assignment.version.length,
         "pages": [page for page in places.pages_at(ends) if page],
-        "progress": assignments.progress(assignment),
+        "progress": assignments.progress(request.user, assignment),
     }
 
 

@@ -46,7 +46,7 @@ def step(request: Request, pk: int) -> HttpResponse:
     project, _form, waiting = _waiting(request, pk)
     place = cleaned(StepForm(request.POST))
     cursor = (place["certainty"] or 0, place["after"]) if place["after"] else None
-    action, said, shown = request.POST.get("action"), "", None
+    action, said, shown, mine = request.POST.get("action"), "", None, None
     if action == "undo":
         said, shown = _undo(request, project)
         shown = shown or waiting.filter(pk=place["after"]).first()
@@ -58,16 +58,17 @@ def step(request: Request, pk: int) -> HttpResponse:
         )
     elif action in ("accept", "reject") and cursor:
         annotation = annotation_for(request.user, cursor[1])
+        form = ChangeForm(annotation.project, request.POST)
         try:
-            carry_out(request.user, annotation, ChangeForm(annotation.project, request.POST))
+            carry_out(request.user, annotation, form)
             said = _("Accepted: %(words)s") if action == "accept" else _("Rejected: %(words)s")
             said %= {"words": f"\u2068{annotation}\u2069"}
         except Conflict as conflict:
-            said, shown = say(conflict.message), annotation
+            said, shown, mine = say(conflict.message), annotation, form.changes()
     elif action == "restart":
         cursor = None
     context = _card(request, project, waiting, shown or review.next_in(waiting, cursor))
-    return render(request, "annotations/card.html", context | {"said": said})
+    return render(request, "annotations/card.html", context | {"said": said, "mine": mine})
 
 
 def _undo(request: Request, project: Project) -> tuple[str, Annotation | None]:

@@ -86,6 +86,18 @@ class BulkDecisionSerializer(serializers.Serializer):
     state = serializers.ChoiceField([state.value for state in review.DECISIONS])
 
 
+class RangeSerializer(serializers.Serializer):
+    version = serializers.IntegerField(min_value=1, max_value=2**62)
+    start = offset()
+    end = offset()
+
+
+class BulkLabelSerializer(serializers.Serializer):
+    label = Visible(Label)  # type: ignore[assignment]
+    ranges = serializers.ListField(child=RangeSerializer(), max_length=1000, help_text="Such as the hits of a search.")
+    note = note(default="", allow_blank=True)
+
+
 class InProjectSerializer(serializers.Serializer):
     project = Visible(Project)
 
@@ -190,6 +202,13 @@ class Annotations(Resource):
     def reply(self, request: Any, pk: str) -> Response:
         comment = services.reply(self.user, self.get_object(), self.given(ReplySerializer)["text"])
         return Response(ReplySerializer(comment).data, CREATED)
+
+    @extend_schema(request=BulkLabelSerializer, responses=COUNT)
+    @action(detail=False, methods=["post"], url_path="label-all")
+    def label_all(self, request: Any) -> Response:
+        given = self.given(BulkLabelSerializer)
+        spots = [(each["version"], each["start"], each["end"]) for each in given["ranges"]]
+        return Response({"count": services.annotate_all(self.user, given["label"], spots, given["note"])})
 
     @extend_schema(request=BulkDecisionSerializer, responses=COUNT)
     @action(detail=False, methods=["post"], url_path="decide-all")

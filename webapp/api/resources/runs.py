@@ -14,12 +14,13 @@ from nlp import methods
 from nlp.authorship.atlas import catalogue
 from nlp.messages import InputError, _
 from nlp.results import as_plain
-from webapp.analyses import services, views
+from webapp.analyses import records, services, views
 from webapp.analyses.models import Run, RunInput
 from webapp.api.base import CREATED, FILE, NO_CONTENT, IdFilter, Plain, Resource, Visible, Wording, ids
 from webapp.api.resources.projects import JobSerializer
 from webapp.jobs.models import State
 from webapp.projects.models import Project
+from webapp.projects.policy import find
 from webapp.wording import say
 
 
@@ -133,6 +134,14 @@ class Runs(Resource):
     @action(detail=True, methods=["post"])
     def repeat(self, request: Any, pk: str) -> Response:
         return self.answer(services.repeat_run(self.user, self.get_object()), CREATED)
+
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    @action(detail=True, url_path="compare/(?P<other>[0-9]{1,18})")
+    def compare(self, request: Any, pk: str, other: str) -> Response:
+        """Where two runs' records differ, and whether their results are the same."""
+        one, second = self.get_object(), find(self.user, Run, int(other))
+        differences = as_plain(records.differences(one, second), say)
+        return Response({"differences": differences, "is_same": one.result is not None and one.result == second.result})
 
     @extend_schema(responses=RunInputSerializer(many=True), filters=False)
     @action(detail=True)

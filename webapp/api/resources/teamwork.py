@@ -1,15 +1,16 @@
 from typing import Any
 
 from django.db.models import QuerySet
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.response import Response
 
 from webapp.accounts.models import User
-from webapp.annotations import assignments, labels
+from webapp.annotations import assignments, labels, notices
 from webapp.annotations.forms import LabelForm
-from webapp.annotations.models import Assignee, Assignment, Label
+from webapp.annotations.models import Assignee, Assignment, Label, Notice
 from webapp.api.base import CREATED, NO_CONTENT, Resource, Visible, by_id, ids, offset
 from webapp.forms import cleaned
 from webapp.projects.models import Project
@@ -106,6 +107,14 @@ class FinishedSerializer(serializers.Serializer):
     is_finished = serializers.BooleanField(default=True)
 
 
+class SettlementSerializer(serializers.Serializer):
+    start = offset(help_text="Where the difference begins.")
+    winners = serializers.ListField(
+        child=serializers.IntegerField(min_value=0, max_value=1),
+        help_text="The sides to accept; the others are rejected.",
+    )
+
+
 class Assignments(Resource):
     queryset = Assignment.objects.prefetch_related("assignees")
     serializer_class = AssignmentSerializer
@@ -131,3 +140,61 @@ class Assignments(Resource):
         """Open a blind assignment, which fixes its `agreement`."""
         assignments.open_blind(self.user, assignment := self.get_object())
         return self.answer(assignment)
+
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    @action(detail=True)
+    def status(self, request: Any, pk: str) -> Response:
+        """Each person's `progress` and, once a blind one is open, the `differences` with each side's annotations."""
+        assignment = self.get_object()
+        progress = [
+            {
+                "user": row.assignee.user_id,
+                "annotations": row.annotations,
+                "reviewed": row.reviewed,
+                "reached": row.reached,
+            }
+            for row in assignments.progress(self.user, assignment)
+        ]
+        differences = [
+            {"start": each.start, "end": each.end, "sides": [[one.pk for one in side] for side in each.sides]}
+            for each in (assignments.compare(assignment)[1] if assignment.opened_at else ())
+        ]
+        return Response({"progress": progress, "differences": differences})
+
+    @extend_schema(request=SettlementSerializer)
+    @action(detail=True, methods=["post"])
+    def settle(self, request: Any, pk: str) -> Response:
+        assignments.settle(self.user, assignment := self.get_object(), **self.given(SettlementSerializer))
+        return self.answer(assignment)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"], url_path="accept-agreed")
+    def accept_agreed(self, request: Any, pk: str) -> Response:
+        assignments.accept_agreed(self.user, assignment := self.get_object())
+        return self.answer(assignment)
+
+
+class NoticeSerializer(serializers.ModelSerializer):
+    actor = serializers.CharField()
+
+    class Meta:
+        model = Notice
+        fields = ["id", "project", "actor", "reason", "annotation", "assignment", "is_read", "created_at"]
+
+
+class Notices(Resource):
+    """What is new for you: mentions, replies, decisions and assignments."""
+
+    queryset = Notice.objects.select_related("actor")
+    serializer_class = NoticeSerializer
+    filterset_class = by_id(project="project")
+
+    def narrowed(self, rows: QuerySet[Any]) -> QuerySet[Any]:
+        return super().narrowed(rows) & notices.addressed_to(self.user)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def read(self, request: Any, pk: str) -> Response:
+        notice = self.get_object()
+        Notice.objects.filter(pk=notice.pk).update(is_read=True)
+        return self.answer(notice)

@@ -99,6 +99,12 @@ class Versions(Resource):
             corrections.correct(self.user, version, given["passage"], given["text"], given["note"]), CREATED
         )
 
+    @extend_schema(request=None, responses={CREATED: VersionSerializer})
+    @action(detail=True, methods=["post"])
+    def undo(self, request: Any, pk: str) -> Response:
+        """Take back the correction that made the newest version, as one more version."""
+        return self.answer(corrections.undo(self.user, self.get_object()), CREATED)
+
 
 class ExclusionSerializer(serializers.ModelSerializer):
     class Meta:

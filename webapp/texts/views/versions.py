@@ -76,6 +76,5 @@ def _shortened(parts: list[tuple[str, str, str]]) -> list[tuple[str, str, str]]:
 @require_POST
 def undo(request: Request, pk: int) -> HttpResponse:
     version = find(request.user, VERSIONS, pk)
-    require(request.user, Permission.EDIT, version.manuscript.project)
-    corrections.undo(request.user, version, _("Version %(number)s undone") % {"number": version.number})
+    corrections.undo(request.user, version)
     return redirect("versions", version.manuscript_id)
