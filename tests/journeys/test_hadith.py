@@ -37,25 +37,19 @@ def test_a_spreadsheet_goes_in_is_reviewed_and_comes_back(page):
     expect(page.locator("article")).to_have_count(2)
     click(page, "Notebook 7", "link")
     expect(page.locator(".chain")).to_have_text("مسدديحيىشعبةقتادةأنس")
-    page.locator("summary", has_text="Sahih al-Bukhari 1923").click()
-    expect(page.locator(".own mark", has_text="ذنبه").last).to_be_visible()
+    page.locator("summary", has_text="Sahih Muslim 2549").click()
+    expect(page.locator(".own mark", has_text="ذنبه")).to_have_count(2)
     expect(page.locator(".chart svg")).to_contain_text("غندر")
 
     page.goto(collection)
     click(page, "Review the doubtful ones", "link")
     for waiting in range(4, 0, -1):
         expect(page.get_by_text(f"Waiting: {waiting}")).to_be_visible()
-        if "ذنبه" in page.locator("#wording").inner_text():
-            correct_the_report(page)
-        else:
-            page.keyboard.press("a")
+        decide(page)
     expect(page.get_by_text("Nothing is waiting for review.")).to_be_visible()
     page.keyboard.press("u")
     expect(page.get_by_text("Waiting: 1")).to_be_visible()
-    if "ذنبه" in page.locator("#wording").inner_text():
-        correct_the_report(page)
-    else:
-        page.keyboard.press("a")
+    decide(page)
 
     rows = read_sheet(download(page, "Download the spreadsheet"), "export")
     assert [row[:4] for row in rows] == SHEET
@@ -67,7 +61,11 @@ def test_a_spreadsheet_goes_in_is_reviewed_and_comes_back(page):
     assert (second["Review"], second["Reviewed topics"]) == ("Reviewed", "Purification")
 
 
-def correct_the_report(page):
+def decide(page):
+    """One report gets another boundary and another topic. The others are confirmed as they are."""
+    if "ذنبه" not in page.locator("#wording").inner_text():
+        page.keyboard.press("a")
+        return
     page.locator("#wording [data-at]", has_text="تسحروا").click()
     expect(page.locator("#wording .matn [data-at]").first).to_have_text("تسحروا")
     page.keyboard.press("ArrowLeft")

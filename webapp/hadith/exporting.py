@@ -1,7 +1,8 @@
 """The user's sheet as it came, with new columns. What the model said and what people decided are kept apart."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from itertools import islice
 
 from django.db.models import Q
@@ -12,7 +13,7 @@ from webapp.annotations.models import State
 from webapp.database import fetch_binary
 from webapp.hadith import marks, topics
 from webapp.hadith.models import Collection, Guess, Kind, Report
-from webapp.hadith.parallels import parallels_of
+from webapp.hadith.parallels import scores_of
 from webapp.shapes.sheets import Row
 from webapp.texts.models import Original
 from webapp.wording import say
@@ -67,7 +68,7 @@ def _beside_the_sheet(collection: Collection, added: Iterator[tuple[Report, Row]
         elif number == report.position:
             new = values
             report, values = next(added, (report, []))
-        yield [*(None if cell == "" else cell for cell in own), *new, *[None] * (len(headings) - len(new))]
+        yield [*(None if cell == "" else cell for cell in (*own, *new)), *[None] * (len(headings) - len(new))]
 
 
 def _without_a_sheet(added: Iterator[tuple[Report, Row]]) -> Iterator[Row]:
@@ -78,56 +79,56 @@ def _without_a_sheet(added: Iterator[tuple[Report, Row]]) -> Iterator[Row]:
 
 
 def _added(collection: Collection, site: str) -> Iterator[tuple[Report, Row]]:
-    reports = collection.reports.shown().iterator(_BATCH)
-    near = Report.objects.filter(
-        Q(collection__project=None) | Q(collection__in=Collection.objects.live().filter(project=collection.project))
-    )
-    named = (
-        "number",
-        "key",
-        "collection__name",
-        "collection__arabic",
-        "collection__manuscript__title",
-        "chapter__title",
-    )
-    near = near.select_related("collection__manuscript", "chapter").only(*named)
+    near = Collection.objects.filled().filter(Q(project=None) | Q(project=collection.project))
+    titles, named = {each.pk: each.title for each in near}, cache(topics.named)
+    progress = (_("Not reviewed"), _("Partly reviewed"), _("Reviewed"))
+    # Not by `shown`, so that all the reports share one collection and manuscript.
+    reports = collection.reports.select_related("chapter").defer("terms").order_by("position").iterator(_BATCH)
     while batch := list(islice(reports, _BATCH)):
+        ids = {report.pk for report in batch}
         guesses = defaultdict(list)
-        for guess in Guess.objects.filter(report__in=[report.pk for report in batch]):
-            guesses[guess.report_id].append(guess)
-        parallels = parallels_of(batch, near)
+        columns = ("report", "topic", "probability", "words")
+        for pk, topic, probability, words in Guess.objects.filter(report__in=ids).values_list(*columns):
+            guesses[pk].append((named(topic), probability, words))
+        parallels = _parallels(ids, titles)
         for each in marks.marks_of(batch):
-            report = each.report
-            nearest = parallels[report.pk][:_PARALLELS]
-            yield (
-                report,
-                [
-                    *_reviewed(each),
-                    *_suggested(report, guesses[report.pk]),
-                    "; ".join(f"{other} ({score:.0%})" for other, score in nearest),
-                    "; ".join(dict.fromkeys(other.chapter.title for other, _score in nearest if other.chapter)),
-                    site + report.get_absolute_url(),
-                ],
-            )
+            report, link = each.report, site + each.report.get_absolute_url()
+            suggested = _suggested(report, guesses[report.pk])
+            yield report, [*_reviewed(each, progress), *suggested, *parallels[report.pk], link]
 
 
-def _reviewed(found: marks.Marks) -> Row:
+def _parallels(ids: set[int], titles: Mapping[int, str]) -> dict[int, Row]:
+    """The nearest in the collections with these titles, and their chapters."""
+    scores = scores_of(ids)
+    others = Report.objects.filter(pk__in={pk for own in scores.values() for pk in own}, collection__in=list(titles))
+    columns = ("pk", "collection", "key", "number", "chapter__title")
+    known = {pk: (f"{titles[c]} {key or number}", title) for pk, c, key, number, title in others.values_list(*columns)}
+    cells: dict[int, Row] = {}
+    for own in ids:
+        nearest = [(*known[pk], score) for pk, score in scores[own].items() if pk in known][:_PARALLELS]
+        cells[own] = [
+            "; ".join(f"{name} ({score:.0%})" for name, _chapter, score in nearest),
+            "; ".join(dict.fromkeys(chapter for _name, chapter, _score in nearest if chapter)),
+        ]
+    return cells
+
+
+def _reviewed(found: marks.Marks, progress: Sequence[str]) -> Row:
     deciders = dict.fromkeys(each.decided_by for each in found.all if each.state != State.PROPOSED)
     return [
-        _("Not reviewed") if not deciders else _("Partly reviewed") if found.is_waiting else _("Reviewed"),
+        progress[0 if not deciders else 1 if found.is_waiting else 2],
         *("; ".join(name.shown for name in found.named(state)) for state in (State.ACCEPTED, State.REJECTED)),
         *((found.isnad, found.matn) if found.is_split_reviewed else (None, None)),
         "; ".join(deciders),
     ]
 
 
-def _suggested(report: Report, guesses: Sequence[Guess]) -> Row:
+def _suggested(report: Report, guesses: Sequence[tuple[topics.Name, float, str]]) -> Row:
     cells: list[str | float | None] = []
-    for guess in guesses[:_GUESSES]:
-        name = topics.named(guess.topic)
-        cells += [name.shown, name.translation, round(guess.probability, 3)]
+    for name, probability, _words in guesses[:_GUESSES]:
+        cells += [name.shown, name.translation, round(probability, 3)]
     cells += [None] * (3 * _GUESSES - len(cells))
-    theme = topics.named(guesses[0].topic).theme if guesses else None
-    cells += [theme.shown if theme else None, guesses[0].words if guesses else None]
+    theme, words = (guesses[0][0].theme, guesses[0][2]) if guesses else (None, None)
     isnad, matn = report.text[: report.matn_start].strip(), report.text[report.matn_start :].strip()
-    return [*cells, isnad, matn, None if report.confidence is None else round(report.confidence, 3)]
+    sureness = None if report.confidence is None else round(report.confidence, 3)
+    return [*cells, theme.shown if theme else None, words, isnad, matn, sureness]

@@ -142,7 +142,7 @@ class FindForm(forms.Form):
 
 
 class CopyForm(FindForm):
-    """The ticked reports of the library, or with `all`, every one that the list holds."""
+    """The ticked reports of the library, or with `all` or no tick, every one that the list holds."""
 
     report = IdsField(required=False)
     all = forms.BooleanField(required=False)

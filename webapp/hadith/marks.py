@@ -118,7 +118,11 @@ def _fill(version_id: int, found: Sequence[Marks]) -> None:
     near = Annotation.objects.none()
     for span in spans:
         near |= Annotation.objects.touching(version_id, *span)
-    annotations = (on_version(version_id) & near).select_related("label").defer("quote", "note", "remark", "place")
+    annotations = (
+        (on_version(version_id) & near)
+        .prefetch_related("label")
+        .defer("quote", "note", "remark", "place", "uuid", "created_at")
+    )
     for annotation in annotations.order_by("pk"):
         index = bisect_right(found, annotation.start, key=lambda each: each.report.start) - 1
         if index < 0 or annotation.start >= (own := found[index]).report.end:

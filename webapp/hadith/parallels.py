@@ -1,7 +1,7 @@
 """Finding and keeping the other versions of each report."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 
 from django.db.models import Q
@@ -43,21 +43,26 @@ def save_links(reports: Reports, links: Sequence[Link]) -> None:
     copy_rows(Parallel, ("report", "other", "score"), (link for link in links if link[1] in there))
 
 
-def parallels_of(reports: Sequence[Report], among: Reports) -> dict[int, list[tuple[Report, float]]]:
-    """For each report its parallels, best first: the nearest in the library, and as many from projects."""
-    ids = {report.pk for report in reports}
+def scores_of(ids: Set[int]) -> dict[int, dict[int, float]]:
+    """For each report the scores of its parallels, best first, from whichever side they were found."""
     scores: dict[int, dict[int, float]] = defaultdict(dict)
-    links = Parallel.objects.filter(Q(report__in=ids) | Q(other__in=ids))
-    for one, other, score in links.values_list("report", "other", "score"):
+    links = Parallel.objects.filter(Q(report__in=ids) | Q(other__in=ids)).values_list("report", "other", "score")
+    for one, other, score in sorted(links, key=lambda link: (-round(link[2], 4), link[0] + link[1])):
         for own, parallel in ((one, other), (other, one)):
             if own in ids:
                 scores[own][parallel] = score
+    return scores
+
+
+def parallels_of(reports: Sequence[Report], among: Reports) -> dict[int, list[tuple[Report, float]]]:
+    """For each report its parallels, best first: the nearest in the library, and as many from projects."""
+    scores = scores_of({report.pk for report in reports})
     others = among.in_bulk({pk for found in scores.values() for pk in found})
     nearest: dict[int, list[tuple[Report, float]]] = defaultdict(list)
     for own, found in scores.items():
         room = {True: MOST, False: MOST}
-        for pk in sorted(found.keys() & others.keys(), key=lambda pk: (-round(found[pk], 4), pk)):
-            if room[is_book := bool(others[pk].key)]:
+        for pk, score in found.items():
+            if pk in others and room[is_book := bool(others[pk].key)]:
                 room[is_book] -= 1
-                nearest[own].append((others[pk], found[pk]))
+                nearest[own].append((others[pk], score))
     return nearest

@@ -28,7 +28,9 @@ class TopicChoice:
 
     @property
     def is_chosen(self) -> bool:
-        return self.state in (State.PROPOSED, State.ACCEPTED)
+        """An unlikely suggestion is not, so that confirming in haste does not file the report under it."""
+        is_likely = bool(self.proposer) or self.probability is None or self.probability >= topics.LIKELY
+        return self.state == State.ACCEPTED or (self.state == State.PROPOSED and is_likely)
 
 
 @dataclass

@@ -40,7 +40,10 @@ def perform(attempt: Attempt) -> None:
     collection.library_size = books.aggregate(size=Sum("size", default=0))["size"]
     beside = Collection.objects.filled().filter(project=collection.project).exclude(pk=collection.pk)
     index = matns.index(within(progress, 0.5, 0.55))
-    links = matns.links(Index.join([*parallels.stored_indexes([*books, *beside]), index]), within(progress, 0.55, 0.7))
+    # Apart, so that many versions in the project cannot crowd out the library's.
+    links = matns.links(Index.join([*parallels.stored_indexes(beside), index]), within(progress, 0.55, 0.6))
+    if in_library := parallels.stored_indexes(books):
+        links += matns.links(Index.join(in_library), within(progress, 0.6, 0.7))
     progress(_("Preparing the review"), 0.7)
     with attempt.finishing():
         Guess.objects.filter(report__collection=collection).delete()

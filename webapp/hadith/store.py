@@ -10,6 +10,7 @@ from nlp.messages import _
 from nlp.specs import Progress
 from nlp.text import tokenise
 from nlp.text.search import index_terms
+from webapp.annotations.models import Annotation, Label
 from webapp.database import copy_rows, integer_array
 from webapp.hadith.models import Chapter, Collection, Guess, Parallel, Report
 
@@ -61,5 +62,7 @@ def settle() -> None:
     with connection.cursor() as cursor:
         cursor.execute("SELECT gin_clean_pending_list('report_terms')")
         cursor.execute(f"ANALYZE (SKIP_LOCKED) {Report._meta.db_table} (collection_id, chapter_id, start)")
-        for model in (Chapter, Collection, Guess, Parallel):
+        for model in (Chapter, Collection, Guess, Parallel, Label):
             cursor.execute(f"ANALYZE (SKIP_LOCKED) {model._meta.db_table}")
+        columns = "version_id, label_id, start, state, certainty, is_private, is_sealed, is_orphan, is_deleted"
+        cursor.execute(f"ANALYZE (SKIP_LOCKED) {Annotation._meta.db_table} ({columns})")

@@ -7,7 +7,7 @@ from nlp.messages import InputError
 from tests.hadith_samples import CHAIN, FASTING_RETOLD, SELLING, WASHING
 from webapp.annotations import review
 from webapp.annotations import services as annotations
-from webapp.hadith import marks, reviewing, services
+from webapp.hadith import marks, reviewing, services, showing
 from webapp.hadith.models import Report
 from webapp.texts import places
 from webapp.texts.corrections import correct
@@ -132,6 +132,11 @@ def test_topics_are_shown_in_the_readers_language_and_stay_the_same_topics(repor
         confirm(reports[0], "Fasting", "Food")
         assert [name.translation for name in now(reports[0]).named("accepted")] == ["Fasting", "Food"]
     assert [name.shown for name in now(reports[0]).named("accepted")] == ["Fasting", "Food"]
+
+
+def test_a_report_that_says_nothing_has_no_topic_ticked(add_sheet):
+    choices = showing.shown(add_sheet([["text"], [f"{CHAIN} بمثله"]]).reports.get()).topics
+    assert choices[0].state == "proposed" and not any(each.is_chosen for each in choices)
 
 
 def test_a_colleagues_decision_is_not_overwritten_unseen(collection, reports, confirm, browser):

@@ -21,7 +21,7 @@ from webapp.projects.pages import render
 from webapp.projects.policy import Permission, find, project_for, require
 from webapp.shapes import sheets
 from webapp.shapes.views import respond
-from webapp.views import Request
+from webapp.views import Request, site_url
 
 LISTED = 30
 
@@ -102,7 +102,7 @@ def export(request: Request, pk: int, extension: str) -> HttpResponseBase:
     found = _filled(request, pk)
     if extension not in sheets.EXTENSIONS:
         raise Http404
-    rows = exporting.rows(found, request.build_absolute_uri("/").rstrip("/"))
+    rows = exporting.rows(found, site_url(request))
     return sheets.sheet_response(rows, found.title[:100], extension)
 
 

@@ -2,10 +2,12 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.db.models import Q
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from nlp.hadith import corpus
@@ -50,7 +52,9 @@ def install(request: Request) -> HttpResponse:
 def book(request: Request, slug: str) -> HttpResponse:
     found = get_object_or_404(Collection.objects.books(), slug=slug)
     if number := request.GET.get("number", "").strip():
-        return redirect(_numbered(slug, number))
+        if wanted := _numbered(slug, number):
+            return redirect(wanted)
+        messages.error(request, _("This book has no report with that number."))
     chapters = [(chapter, topics.named(chapter.topic)) for chapter in found.chapters.all()]
     return render(request, "hadith/book.html", {"book": found, "chapters": chapters, "view": "books"})
 
@@ -89,24 +93,23 @@ def copy(request: Request) -> HttpResponse:
     asked = cleaned(form)
     project = project_for(request.user, asked["project"], Permission.EDIT)
     ids = asked["report"]
-    if asked["all"]:
+    if asked["all"] or not ids:
         ids = [pk for pk, _spans in finding.hits(_narrowed(form), form.query(), batch=3000)]
     return redirect(services.copy_from_library(request.user, project, ids, asked["name"]))
 
 
 def report(request: Request, slug: str, key: str) -> HttpResponse:
     found = _numbered(slug, key)
+    if found is None:
+        raise Http404
     return reports.page(request, found) if found.key == key else redirect(found)
 
 
-def _numbered(slug: str, typed: str) -> Report:
+def _numbered(slug: str, typed: str) -> Report | None:
     """A number may be typed in either kind of digits, and may be one end of a range such as `408-409`."""
     key = installing.address_part(typed, ".")
     own = Report.objects.shown().filter(collection__project=None, collection__slug=slug).exclude(key="")
-    found = own.filter(key=key).first() or own.filter(Q(key__startswith=f"{key}-") | Q(key__endswith=f"-{key}")).first()
-    if found is None:
-        raise Http404
-    return found
+    return own.filter(key=key).first() or own.filter(Q(key__startswith=f"{key}-") | Q(key__endswith=f"-{key}")).first()
 
 
 def graph(request: Request) -> HttpResponse:

@@ -22,7 +22,7 @@ from webapp.projects.pages import render
 from webapp.projects.policy import Permission, require
 from webapp.shapes.views import Shown, respond
 from webapp.texts import places
-from webapp.views import Request
+from webapp.views import Request, site_url
 from webapp.wording import say
 
 NEAREST_DRAWN = 7
@@ -70,7 +70,7 @@ def page(request: Request, report: Report) -> HttpResponse:
     beside = report.collection.reports.shown()
     context |= {
         "base": "projects/base.html" if context["project"] else "base.html",
-        "permalink": request.build_absolute_uri(report.get_absolute_url()),
+        "permalink": site_url(request) + report.get_absolute_url(),
         "previous": beside.filter(position__lt=report.position).last(),
         "next": beside.filter(position__gt=report.position).first(),
     }
