@@ -22,6 +22,8 @@ from nlp.works import Work
 NAMED = 0.75
 """The probability from which an author is named, or all are ruled out."""
 FIRM = 0.9
+MOST_FROM_ATLAS = 0.6
+"""Among hundreds of authors, the one who stands out is about as often the text's source or teacher as its author."""
 MOST_RANKED = 100
 MOST_RANKED_FROM_ATLAS = 20
 
@@ -57,6 +59,10 @@ class Judge:
         # Nothing was fitted on so few words. The evidence fades with them, down to the odds that held beforehand.
         fading = min(len(measured.tokens) / FEWEST_WORDS, 1)
         chances = calibration.posterior(fading * np.concatenate(weighed), self.absent)
+        top = int(chances.argmax())
+        if places[top][0] is not self.panel.project and chances[top] > MOST_FROM_ATLAS:
+            chances *= (1 - MOST_FROM_ATLAS) / (1 - chances[top])
+            chances[top] = MOST_FROM_ATLAS
         closest = measured.closest if compared else 0
         best = np.argsort(-chances, kind="stable")[:MOST_RANKED].tolist()
         ranked = []
@@ -154,7 +160,7 @@ def _shapes(
     )
     if test:
         trust = _("%(test)s %(rest)s", test=test.trust, rest=trust)
-    yield _verdict(work, ranks[0], ranked[0].ahead, none, trust, notes) if judged else nothing_left(work, notes)
+    yield _verdict(work, ranks[0], ranked[0], none, trust, notes) if judged else nothing_left(work, notes)
     caption = _(
         "The probability that it is none of the candidates is %(percent)s%%. Likeness is in standard deviations "
         "above an unrelated author's.",
@@ -175,7 +181,9 @@ def _shapes(
         )
 
 
-def _verdict(work: Work, best: Rank, ahead: bool, none: float, trust: Message, notes: list[Message]) -> Verdict:
+def _verdict(
+    work: Work, best: Rank, candidate: Candidate, none: float, trust: Message, notes: list[Message]
+) -> Verdict:
     chance = best.probability or 0
     values: dict[str, str | int | Message] = {"title": work.title, "author": best.label}
     if none >= NAMED:
@@ -186,10 +194,17 @@ def _verdict(work: Work, best: Rank, ahead: bool, none: float, trust: Message, n
         )
         return Verdict(sentence=sentence, trust=trust, tone="firm" if none >= FIRM else "tentative", notes=notes)
     values["percent"] = calibration.percent(chance)
+    if candidate.group.atlas and chance >= MOST_FROM_ATLAS:
+        sentence = _(
+            "In the atlas, %(author)s is by far the closest to %(title)s (%(percent)s%%). That is a lead and no "
+            "verdict, since a book that reports, abridges or follows an author looks like his own.",
+            **values,
+        )
+        return Verdict(sentence=sentence, trust=trust, probability=chance, notes=notes)
     if chance < NAMED:
         sentence = _("Cannot tell who wrote %(title)s. The likeliest is %(author)s, at only %(percent)s%%.", **values)
         return Verdict(sentence=sentence, trust=trust, probability=chance, notes=notes)
-    if not ahead:
+    if not candidate.ahead:
         sentence = _(
             "Cannot tell who wrote %(title)s. Of these candidates it is %(author)s by far (%(percent)s%%), "
             "but several authors who are not among them fit as well as he does.",

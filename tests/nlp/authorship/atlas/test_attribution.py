@@ -104,3 +104,9 @@ def test_an_unlinked_author_is_not_his_own_rival(own_atlas, book):
     assert ranks[0].id == "Someone"
     assert "0140KatibD" not in [rank.id for rank in ranks]
     assert "Katib D" in notes(verdict)
+
+
+def test_an_author_of_the_atlas_is_a_lead_and_never_a_verdict(own_atlas, book):
+    verdict, ranks = ask(book(12, 9))
+    assert (ranks[0].id, verdict.answer, verdict.probability) == ("0140KatibD", None, 0.6)
+    assert "a lead" in str(verdict.sentence)
