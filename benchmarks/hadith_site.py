@@ -84,7 +84,7 @@ def main(corpus: Path, sizes: tuple[int, ...]) -> None:
         with timed("installing"):
             install(user, corpus)
         addresses = ["/hadith/", "/hadith/bukhari/30/", "/hadith/bukhari:1", "/hadith/graph/?term=رمضان"]
-        addresses += [f"/hadith/search/?q={words}" for words in ("قال", "إنما الأعمال", "الله قال عن")]
+        addresses += [f"/hadith/search/?q={words}" for words in ("قال", "إنما الأعمال", "زمهرير")]
         tasks = {address: partial(page, client, address) for address in addresses}
         for size in sizes:
             data = sheet(size)

@@ -1,5 +1,7 @@
 """A researcher takes a spreadsheet of reports in, reviews it, and gets it back."""
 
+import subprocess
+
 from playwright.sync_api import expect
 
 from nlp.sheets import read_sheet
@@ -59,6 +61,16 @@ def test_a_spreadsheet_goes_in_is_reviewed_and_comes_back(page):
     assert first["Reviewed matn"].startswith("فإن في السحور")
     assert "Sahih al-Bukhari 1923" in first["Parallels"]
     assert (second["Review"], second["Reviewed topics"]) == ("Reviewed", "Purification")
+
+
+def test_the_command_installs_the_library_beside_a_running_site(page, site, tmp_path):
+    (tmp_path / "corpus.zip").write_bytes(corpus_zip())
+    command = [*site.command, "hadith-install", "--from", str(tmp_path / "corpus.zip")]
+    done = subprocess.run(command, env=site.environment, capture_output=True, text=True, check=True)
+    assert "Sahih al-Bukhari: 4 reports" in done.stdout
+    assert "Bukhari/Chapter30.csv, row 5: The row has no Arabic text." in done.stderr
+    page.goto("/hadith/bukhari:1923")
+    expect(page.get_by_text("Take the meal before dawn.")).to_be_visible()
 
 
 def decide(page):

@@ -25,7 +25,7 @@ def follow(user: User, old: Version, new: Version, edit: Edit) -> None:
     reaching_in = reports.filter(start__lt=edit.offset).order_by("-start", "-position")[:1]
     touched = [*reaching_in, *reports.filter(start__gte=edit.offset, start__lt=edit_end).order_by("position")]
     reports.filter(start__gte=edit_end).update(start=F("start") + edit.growth)
-    spans = _stretched(touched, edit)
+    spans = stretched(touched, edit)
     texts = places.excerpts([(new.pk, *span) for span in spans])
     for report, (start, _end), text in zip(touched, spans, texts, strict=True):
         # A report whose words were all deleted stays, empty, so that its row is still in the export.
@@ -39,7 +39,7 @@ def follow(user: User, old: Version, new: Version, edit: Edit) -> None:
     Report.objects.bulk_update(touched, ["start", "text", "matn_start", "terms"], 500)
 
 
-def _stretched(reports: list[Report], edit: Edit) -> list[Span]:
+def stretched(reports: list[Report], edit: Edit) -> list[Span]:
     """A report that began or ended its paragraph takes in the words that were added there."""
     spans = [edit.stretch(report.start, report.end) for report in reports]
     old, new, offset = f"\n{edit.old}\n", f"\n{edit.new}\n", edit.offset - 1

@@ -1,6 +1,7 @@
 """Installing the six books for the whole site. Installing again adds the chapters that are missing, and no more."""
 
 import io
+import time
 import zipfile
 from collections import Counter
 from collections.abc import Iterable
@@ -24,9 +25,11 @@ from webapp.accounts.models import User
 from webapp.hadith import blobs, parallels, store
 from webapp.hadith.models import Blob, Chapter, Collection, Installation, Kind, LeftOut, Report
 from webapp.hadith.store import within
+from webapp.jobs import attempts
 from webapp.jobs.attempts import Attempt
+from webapp.jobs.heartbeat import Heartbeat
 from webapp.jobs.models import ACTIVE, Queue
-from webapp.jobs.services import submit
+from webapp.jobs.services import cancel, submit
 
 _ROWS_A_CHAPTER = 200_001
 _HIGHEST_CHAPTER = 10_000
@@ -38,7 +41,7 @@ def require_admin(user: User) -> None:
 
 
 @transaction.atomic
-def start_install(user: User, archive: bytes | None = None, *, at_once: bool = False) -> Installation:
+def start_install(user: User, archive: bytes | None = None) -> Installation:
     """Without the corpus's ZIP, it is downloaded."""
     require_admin(user)
     # Any one row will do as a lock, so that two clicks cannot start two installations.
@@ -48,19 +51,31 @@ def start_install(user: User, archive: bytes | None = None, *, at_once: bool = F
     if archive is not None and not zipfile.is_zipfile(io.BytesIO(archive)):
         raise InputError(_("Give the LK Hadith Corpus as its folder or as a ZIP file."))
     Blob.objects.filter(installation__isnull=False, kind="file").delete()
-    installation = Installation.objects.create(job=submit(user, None, "hadith-install", Queue.IMPORTS, at_once=at_once))
+    installation = Installation.objects.create(job=submit(user, None, "hadith-install", Queue.IMPORTS))
     if archive:
         blobs.keep(installation, "file", archive)
     return installation
 
 
 def install(user: User, source: Path | None = None) -> Installation:
-    """The same without a worker, for the command line."""
+    """The same for the command line. This process is the worker, unless one of a running site takes the job first."""
     archive = None if source is None else source.read_bytes() if source.is_file() else packed_folder(source)
-    installation = Installation.objects.get(pk=start_install(user, archive, at_once=True).pk)
-    if not installation.job.is_done:
-        raise InputError(installation.job.error or _("The installation was interrupted. Run the command again."))
-    return installation
+    job = start_install(user, archive).job
+    # Without a heartbeat, a running site would take the job for a crashed one and start it again.
+    heartbeat = Heartbeat()
+    heartbeat.start([])
+    try:
+        while job.is_active:
+            attempts.perform(job.pk, heartbeat.watch)
+            heartbeat.watch(None)
+            time.sleep(0.2)
+            job.refresh_from_db()
+    finally:
+        heartbeat.stop()
+        cancel(user, job)
+    if not job.is_done:
+        raise InputError(job.error or _("This job was cancelled."))
+    return Installation.objects.get(pk=job.pk)
 
 
 def as_archive(files: list[tuple[str, bytes]]) -> bytes:

@@ -58,12 +58,12 @@ def test_a_dropped_folder_installs_and_is_not_kept(as_user, admin, work):
     assert not Blob.objects.filter(kind="file").exists()
 
 
-def test_the_command_takes_a_folder_and_refuses_a_wrong_one(admin, tmp_path, django_capture_on_commit_callbacks):
+def test_one_books_folder_installs_and_a_lone_file_is_refused(admin, tmp_path, work):
     for path, data in CORPUS.items():
         (tmp_path / path).parent.mkdir(exist_ok=True)
         (tmp_path / path).write_bytes(data)
-    with django_capture_on_commit_callbacks(execute=True):
-        started = installing.start_install(admin, installing.packed_folder(tmp_path / "Muslim"), at_once=True)
+    started = installing.start_install(admin, installing.packed_folder(tmp_path / "Muslim"))
+    work()
     assert Installation.objects.get(pk=started.pk).added == 1
     with pytest.raises(InputError, match="as a ZIP file"):
         installing.install(admin, tmp_path / "Muslim/Chapter13.csv")
