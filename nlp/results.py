@@ -98,6 +98,8 @@ class Line(Struct, omit_defaults=True):
     """For each value, where its mark leads, if not to the series' place."""
     errors: list[float | None] = []
     """For each point, how far its error bar reaches to each side."""
+    dots_only: bool = False
+    """For noisy values, whose line would hide the others. The others then have no dots."""
 
 
 class Series(Shape, tag="series"):

@@ -7,6 +7,15 @@ from tests.journeys.steps import click, create_project, painted, upload
 from tests.prose import prose
 
 
+def start(page, project, rounds):
+    page.goto(f"{project}runs/new/?method=short-patterns")
+    page.get_by_role("group", name="The author's secure works").get_by_label("Writer A").check()
+    page.get_by_role("group", name="The alternative set").get_by_label("Writer B").check()
+    page.get_by_text("Advanced").click()
+    page.get_by_label("Rounds").fill(str(rounds))
+    click(page, "Start")
+
+
 def test_from_two_sets_of_works_to_the_shaded_text(page):
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
@@ -16,16 +25,16 @@ def test_from_two_sets_of_works_to_the_shaded_text(page):
     project = create_project(page, "Short patterns")
     upload(page, project, {"authors.zip": data.getvalue()})
     upload(page, project, {"Epistle.txt": prose("B", 2500, 9)})
-    page.goto(f"{project}runs/new/?method=short-patterns")
-    page.get_by_role("group", name="The author's secure works").get_by_label("Writer A").check()
-    page.get_by_role("group", name="The alternative set").get_by_label("Writer B").check()
-    page.get_by_text("Advanced").click()
-    page.get_by_label("Rounds").fill("12")
-    click(page, "Start")
 
-    expect(page.locator(".job")).to_contain_text("Rounds finished")
+    start(page, project, rounds=100)
+    expect(page.locator(".shape", has_text="Round by round").locator("svg")).to_contain_text("Round 1")
+    expect(page.locator(".job")).to_contain_text("left.")
+    click(page, "Cancel")
+    expect(page.get_by_text("This job was cancelled.")).to_be_visible()
+
+    start(page, project, rounds=3)
     expect(page.locator(".finding", has_text="Epistle")).to_contain_text("closer to the alternative set")
-    expect(page.locator(".shape", has_text="Round by round").locator("svg")).to_contain_text("Round 12")
+    expect(page.locator(".shape", has_text="Round by round").locator("svg")).to_contain_text("Round 3")
     expect(page.locator(".shape", has_text="mean over the rounds").locator("svg")).to_contain_text("Epistle")
     with page.expect_navigation():
         page.locator(".shape", has_text="Along the text").locator("svg a").last.click()

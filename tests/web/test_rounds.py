@@ -122,8 +122,9 @@ def test_the_page_shows_rounds_as_they_finish_with_the_time_left(run, work, brow
     page = browser.get(run.get_absolute_url()).text
     assert "Rounds finished: 1 of 4. About a minute is left." in page
     assert address in page
-    assert "seen=1" in browser.get(address, {"seen": 0}).text
-    assert "Round 1" in browser.get(address, {"part": "table"}).text
+    fragment = browser.get(address, {"seen": 0}).text
+    assert "seen=1" in fragment
+    assert "Round 1" in fragment
     assert browser.get(address, {"seen": 1}).status_code == 204
 
 

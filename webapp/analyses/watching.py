@@ -1,6 +1,6 @@
 """The rounds of a run that is under way, and a text shaded by one of a result's series."""
 
-from django.http import Http404, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import render
 
 from nlp.results import Series
@@ -8,21 +8,19 @@ from webapp.analyses import rounds
 from webapp.analyses.links import RunLinks
 from webapp.analyses.models import Run
 from webapp.projects.policy import find
-from webapp.shapes import views as shapes
+from webapp.shapes import charts, drawing
 from webapp.views import Request
 from webapp.wording import say
 
 
-def finished_rounds(request: Request, pk: int) -> HttpResponseBase:
+def finished_rounds(request: Request, pk: int) -> HttpResponse:
     """Polled with the number of rounds that the page has seen, so the chart is drawn only when there are more."""
     run = find(request.user, Run, pk)
     matrix = rounds.so_far(run)
     if matrix is None or request.GET.get("seen") == str(len(matrix.rows)):
         return HttpResponse(status=204)
-    if "part" in request.GET:
-        return shapes.respond(request, matrix, RunLinks(run), run.title)
-    context = {"run": run, "shown": shapes.Shown(matrix, RunLinks(run), request.path), "seen": len(matrix.rows)}
-    return render(request, "analyses/rounds.html", context)
+    chart = drawing.svg(charts.chart(matrix, RunLinks(run).place))
+    return render(request, "analyses/rounds.html", {"run": run, "matrix": matrix, "chart": chart})
 
 
 def shading(request: Request, pk: int, section: int, number: int) -> HttpResponse:

@@ -154,15 +154,17 @@ def _series(shape: Series, link: Link) -> Spec:
         axes = {"x": along, "y": value}
         # Filled apart from the lines' colour, the dots add no legend of their own.
         dots = {"fill": group(None)} if len(names) > 1 else {}
+        loose = {name for name, line in zip(names, shape.lines, strict=True) if line.dots_only}
+        dotted = [row for row in rows if row["group"] in loose] or rows
         layers = [
             layer(
-                rows,
+                [row | {"y": None} if row["group"] in loose else row for row in rows],
                 "line",
                 axes | grouping(names, "strokeDash"),
                 strokeWidth=1.8,
                 aria=False,
             ),
-            layer(rows, "circle", axes | dots, size=36 if len(xs) < 120 else 14, opacity=1),
+            layer(dotted, "circle", axes | dots, size=36 if len(xs) < 120 else 14, opacity=1),
         ]
         size = {"height": 280}
     if shape.rule is not None:

@@ -53,7 +53,7 @@ def signal_figures(material: Material, text: Text, signal: NDArray[np.float64], 
             "with the text shaded by score."
         ),
         x=[*range(1, len(signal) + 1)],
-        lines=[Line(label, _rounded(values)) for label, values in curves],
+        lines=[Line(label, _rounded(values), dots_only=values is signal) for label, values in curves],
         x_label=_("Chunk"),
         y_label=SHARE,
         style="percent",
@@ -103,7 +103,7 @@ def _place(material: Material, works: Mapping[str, Work], phrase: Phrase) -> Pla
     work = works[next(text.id for text in material.about.texts if phrase.chunk < text.last)]
     window = phrase.chunk, slice(phrase.start, phrase.start + phrase.width)
     ranges = list(dict.fromkeys(zip(material.starts[window].tolist(), material.ends[window].tolist(), strict=True)))
-    label = " ".join(without_marks(work.tokens.text[start:end]) for start, end in ranges)
+    label = " ".join("".join(without_marks(work.tokens.text[start:end]).split()) for start, end in ranges)
     return Place(work.id, ranges[0][0], ranges[-1][1], label)
 
 

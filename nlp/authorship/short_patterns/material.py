@@ -143,7 +143,7 @@ def _masking_note(words: int) -> list[Message]:
 
 def _refuse_one_text_on_both_sides(works: Sequence[Work], guarded: Guarded, roles: dict[str, str]) -> None:
     for family in np.flatnonzero(np.bincount(guarded.families) > 1):
-        same = [works[number] for number in np.flatnonzero(guarded.families == family)]
+        same = [works[number] for number in np.flatnonzero(guarded.families == family).tolist()]
         if len({roles[work.id] for work in same}) > 1:
             raise InputError(
                 _(
