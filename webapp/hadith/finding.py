@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
+from django.db import connection, transaction
 from django.db.models import Q
 from django.db.models.functions import Lower
 
@@ -13,6 +14,7 @@ from webapp.annotations.models import Annotations, Label, State
 from webapp.hadith import marks, topics
 from webapp.hadith.models import Collection, Report, Reports
 
+_RARE = 1000
 Cursor = tuple[int, int]
 """A report's collection and position."""
 Hit = tuple[int, list[Span]]
@@ -21,8 +23,7 @@ Hit = tuple[int, list[Span]]
 
 def hits(reports: Reports, query: Query | None, after: Cursor = (0, 0), batch: int = 50) -> Iterator[Hit]:
     """In order, and fetched in growing batches, so that a first page does not pay for the rest."""
-    for terms in query.terms() if query else ():
-        reports = reports.filter(terms__overlap=terms)
+    reports = reports.filter(_candidates(query)) if query else reports
     columns = ("pk", "collection", "position", *(["text"] if query else []))
     while True:
         later = Q(collection__gte=after[0]) & ~Q(collection=after[0], position__lte=after[1])
@@ -35,6 +36,15 @@ def hits(reports: Reports, query: Query | None, after: Cursor = (0, 0), batch: i
         if len(rows) < batch:
             return
         after, batch = rows[-1][1:3], min(batch * 4, 3000)
+
+
+def _candidates(query: Query) -> Q:
+    """Postgres would walk the reports in order, which for rare words reads them all. For those the index is asked."""
+    having = Q(*(Q(terms__overlap=terms) for terms in query.terms()))
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET LOCAL enable_seqscan = off")
+        ids = list(Report.objects.filter(having).values_list("pk", flat=True)[: _RARE + 1])
+    return Q(pk__in=ids) if len(ids) <= _RARE else having
 
 
 def _spans(query: Query, texts: Sequence[str]) -> list[list[Span]]:
