@@ -28,6 +28,12 @@ document.addEventListener("keydown", (event) => {
   event.target.closest("dialog").querySelector("button.primary").click();
 });
 
+// On a narrow screen the open tab may lie out of sight.
+for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
+  const [row, box] = [tab.parentElement.getBoundingClientRect(), tab.getBoundingClientRect()];
+  tab.parentElement.scrollLeft += box.left + box.width / 2 - row.left - row.width / 2;
+}
+
 // Lists with boxes to tick.
 
 const boxesIn = (group) => [...group.querySelectorAll("input[name][value]:is([type=checkbox], [type=radio])")].filter((box) => !box.closest("dialog"));

@@ -8,6 +8,7 @@ from django.db.models import F, Func, Q
 from django.db.models.functions import Coalesce, Lower
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from webapp.accounts.models import User
@@ -53,7 +54,8 @@ class Label(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.name
+        """Until it is renamed, one of our own labels is shown in the reader's language."""
+        return gettext(self.name) if self.name == self.source else self.name
 
 
 class Assignment(models.Model):

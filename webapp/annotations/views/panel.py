@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Count, F, OuterRef, Subquery
+from django.db.models import Count, OuterRef, Subquery
 from django.db.models.functions import Coalesce, Left
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import redirect
@@ -34,13 +34,17 @@ def in_view(request: Request, pk: int) -> HttpResponse:
     version = find(request.user, VERSIONS, pk)
     span = cleaned(RangeForm(request.GET))
     found = Annotation.objects.visible_to(request.user).touching(pk, span["start"], span["end"]).live()
-    columns = ("id", "start", "end", "state", "value", "revision", "is_private")
-    shown = found.values(*columns, name=F("label__name"), colour=F("label__colour"), words=Left("quote", _QUOTED))
+    shown = found.values(
+        "id", "start", "end", "label", "state", "value", "revision", "is_private", words=Left("quote", _QUOTED)
+    )
     replies = (
         Comment.objects.filter(annotation=OuterRef("pk")).order_by().values("annotation").annotate(count=Count("pk"))
     )
     shown = shown.annotate(replies=Coalesce(Subquery(replies.values("count")), 0)).order_by("start", "-end", "id")
-    return JsonResponse({"annotations": list(shown[:MOST_IN_VIEW]), "isCurrent": version.is_current})
+    rows = list(shown[:MOST_IN_VIEW])
+    labels = {label.pk: {"name": str(label), "colour": label.colour} for label in scheme(version.manuscript.project)}
+    listed = [each | labels[each["label"]] for each in rows]
+    return JsonResponse({"annotations": listed, "isCurrent": version.is_current})
 
 
 def open_in_reader(request: Request, pk: int) -> HttpResponse:
@@ -96,7 +100,7 @@ def carry_out(user: User, annotation: Annotation, form: ChangeForm) -> None:
 def _panel(request: Request, pk: int, extra: dict[str, Any] | None = None, status: int = 200) -> HttpResponse:
     annotation = annotation_for(request.user, pk)
     labels = scheme(annotation.project)
-    names = {label.pk: label.name for label in labels}
+    names = {label.pk: str(label) for label in labels}
     steps = [
         (step, step.before and step.before | {"label": names.get(step.before["label_id"], "")})
         for step in history.steps_for(request.user, annotation).order_by("-pk")[:100]
