@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Callable
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import TypeVar
+from urllib.parse import urlsplit
 
 from nlp.messages import InputError, _
 
@@ -35,10 +37,26 @@ def _address(value: str) -> str:
     return value.rstrip("/")
 
 
+def _site_address(value: str) -> str:
+    """A site has a host to itself: it cannot stand under a path."""
+    parts = urlsplit(_address(value))
+    if not parts.hostname or parts.port == 0 or parts.path or parts.query:
+        raise ValueError(value)
+    return parts.geturl()
+
+
+def _networks(value: str) -> list[IPv4Network | IPv6Network]:
+    return [ip_network(each.strip()) for each in value.split(",")]
+
+
 DATA = _setting("TAHQIQ_DATA", "", str)
 PORT = _setting("TAHQIQ_PORT", 8000, lambda value: range(65536).index(_positive(value)))
-PUBLIC_URL = _setting("TAHQIQ_URL", "", _address)
+PUBLIC_URL = _setting("TAHQIQ_URL", "", _site_address)
 URL = PUBLIC_URL or f"http://127.0.0.1:{PORT}"
+# Tahqiq speaks no TLS itself, so an https address means that there is a proxy.
+HAS_TLS = URL.startswith("https://")
+PROXIES = _setting("TAHQIQ_PROXIES", _networks("127.0.0.1, ::1") if HAS_TLS else [], _networks)
+CONTACT = _setting("TAHQIQ_CONTACT", "", str)
 DATABASE_URL = _setting("DATABASE_URL", "", str)
 BROKER_URL = _setting("BROKER_URL", "", str)
 SECRET_KEY = _setting("TAHQIQ_SECRET_KEY", "", str)

@@ -1,10 +1,12 @@
 """Django's settings. What a site may change is read in `environment.py`."""
 
+from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import dj_database_url
+from django.utils.functional import lazy
 from psycopg.conninfo import make_conninfo
 
 from webapp import environment
@@ -15,7 +17,8 @@ _PACKAGE = Path(__file__).resolve().parent
 ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 DEBUG = environment.DEBUG
-SECRET_KEY = environment.SECRET_KEY or folders.secret_key()
+# Read when something is first signed. A worker signs nothing, so it needs neither the key nor a data folder.
+SECRET_KEY = environment.SECRET_KEY or lazy(cache(folders.secret_key), str)()
 ROOT_URLCONF = "webapp.urls"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -44,10 +47,13 @@ INSTALLED_APPS = [
     "webapp.publications",
     "webapp.hadith",
     "webapp.abjad",
+    "webapp.archives",
+    "webapp.oversight",
     "webapp.api",
 ]
 
 MIDDLEWARE = [
+    "webapp.proxy.Forwarded",
     "django.middleware.security.SecurityMiddleware",
     "webapp.middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -106,6 +112,10 @@ _database: dict[str, Any] = dict(
     if environment.DATABASE_URL
     else {"HOST": str(folders.socket_folder()), "PORT": 5432, "USER": postgres.USER, "NAME": postgres.DATABASE}
 )
+if environment.DATABASE_URL:
+    # A server that has vanished from the network is given up after a minute, not after the system's two hours.
+    _impatience = {"connect_timeout": 10, "keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
+    _database["OPTIONS"] = _impatience | _database.get("OPTIONS", {})
 DATABASES = {
     "default": _database | {"ENGINE": "django.db.backends.postgresql", "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 }
@@ -165,6 +175,13 @@ ACCOUNT_SESSION_REMEMBER = True
 # The site sends no mail, so an address is only a name to sign in with, and a taken one must be said to be taken.
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_PREVENT_ENUMERATION = False
+ACCOUNT_RATE_LIMITS = {
+    # Wrong passwords: from one address, and for one account from anywhere.
+    "login_failed": "10/m/ip,5/5m/key",
+    # A whole seminar may sign up or sign in at once from behind one address.
+    "login": "120/m/ip",
+    "signup": "120/m/ip",
+}
 
 SOCIALACCOUNT_ADAPTER = "webapp.accounts.adapter.Orcid"
 # ORCID seldom gives an e-mail address, and an account needs one and a name.
@@ -210,10 +227,24 @@ _site = urlsplit(environment.URL)
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", _site.hostname]
 CSRF_TRUSTED_ORIGINS = [environment.URL]
 CSRF_FAILURE_VIEW = "webapp.views.stale_form"
-SESSION_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
-# Cookies ignore the port, so two sites on one machine would sign each other's users out.
-SESSION_COOKIE_NAME = f"tahqiq_session_{environment.PORT}"
-CSRF_COOKIE_NAME = f"tahqiq_csrf_{environment.PORT}"
+SESSION_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = CSRF_COOKIE_SECURE = environment.HAS_TLS
+# Cookies ignore the port, so two sites on one machine would sign each other's users out. It is the public port, which
+# all of a site's web servers share. The prefix keeps an institute's other hosts from setting these cookies.
+_prefix, _suffix = "__Host-" if environment.HAS_TLS else "", f"_{_site.port}" if _site.port else ""
+SESSION_COOKIE_NAME = f"{_prefix}tahqiq_session{_suffix}"
+CSRF_COOKIE_NAME = f"{_prefix}tahqiq_csrf{_suffix}"
+
+# `webapp.proxy` has removed this header unless a proxy sent it.
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+if environment.HAS_TLS:
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = _site.netloc
+    # A health check asks the web server itself, not the proxy.
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    # `preload` would let anyone enter the domain in the browsers' built-in list, which only its owner should decide.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
 # A pasted book is a form field, and a run may name thousands of texts.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 2**20

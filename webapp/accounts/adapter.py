@@ -6,6 +6,7 @@ from allauth.socialaccount.models import SocialLogin
 from django.db import transaction
 from django.http import HttpRequest
 
+from webapp.accounts import resets
 from webapp.accounts.models import User
 from webapp.projects import invitations
 
@@ -22,8 +23,12 @@ class InvitationOnly(DefaultAccountAdapter):
     def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
         user.name = form.cleaned_data["name"]
         super().save_user(request, user, form)
-        invitations.accept(user, request.session.pop(SESSION_KEY))
+        invitations.accept(user, request.session.pop(SESSION_KEY), is_new_account=True)
         return user
+
+    def set_password(self, user: Any, password: str) -> None:
+        super().set_password(user, password)
+        resets.unused().filter(user=user).delete()
 
     def add_message(
         self, request: HttpRequest, level: int, message_template: str = "", *args: Any, **kwargs: Any

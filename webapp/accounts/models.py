@@ -4,6 +4,12 @@ from django.db.models.functions import Lower
 from django.utils.translation import gettext_lazy as _
 
 
+class Users(BaseUserManager["User"]):
+    def admins(self) -> models.QuerySet["User"]:
+        """Those who can act as such."""
+        return self.filter(is_admin=True, is_active=True).order_by("pk")
+
+
 class User(AbstractBaseUser):
     email = models.EmailField(_("e-mail address"), unique=True)
     name = models.CharField(_("name"), max_length=100)
@@ -12,7 +18,7 @@ class User(AbstractBaseUser):
     """An admin looks after the site. That opens nobody's project to them."""
     joined_at = models.DateTimeField(auto_now_add=True)
 
-    objects = BaseUserManager["User"]()
+    objects = Users()
 
     USERNAME_FIELD = EMAIL_FIELD = "email"
 
@@ -21,3 +27,17 @@ class User(AbstractBaseUser):
 
     def __str__(self) -> str:
         return self.name
+
+
+class PasswordReset(models.Model):
+    """A link that sets a password once. It is kept after use, so that the user can see who had a hand in it."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="password_resets")
+    token_hash = models.CharField(max_length=64, unique=True)
+    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    """None for a link from the command line."""
+    expires_at = models.DateTimeField()
+    used_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return str(self.pk)

@@ -13,6 +13,7 @@ urlpatterns = [
     path("account/new/", allauth.signup, name="account_signup"),
     path("account/password/", allauth.password_change, name="account_change_password"),
     path("account/password/first/", allauth.password_set, name="account_set_password"),
+    path("account/password/reset/<slug:token>/", views.reset_password, name="password-reset"),
     path("preferences/", views.preferences, name="preferences"),
     path("account/inactive/", allauth.account_inactive, name="account_inactive"),
 ]

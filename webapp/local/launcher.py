@@ -1,59 +1,92 @@
-"""`tahqiq serve`: the database, the workers and the web server, started and stopped together."""
+"""Starts a site's processes and keeps them running: all on one machine, or the web server and the workers apart."""
 
 import fcntl
-import os
 import signal
-import socket
-import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import TextIO
 
-import django
-from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import connection
 
 from nlp.messages import InputError, _
 from webapp import environment
-from webapp.local import folders, postgres
+from webapp.local import folders, postgres, schema, services
 from webapp.local.processes import Service, stop
+
+# How long to wait for a database that is started at the same moment, in seconds.
+PATIENCE = 120
+# What Django's own check asks for.
+SHORTEST_KEY = 50
 
 
 def serve() -> None:
-    stopping = threading.Event()
     with ExitStack() as stack:
         stack.enter_context(_lock_data_folder())
-        listener = stack.enter_context(_listen())
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            signal.signal(number, lambda *args: stopping.set())
+        listener = stack.enter_context(services.listen())
+        stopping = _stop_signals()
+        if not environment.SECRET_KEY:
+            # Now, since a disk that is full later could not take it.
+            folders.secret_key()
         database = [] if environment.DATABASE_URL else [stack.enter_context(postgres.running())]
-        _prepare_database()
-        greeting = _greeting()
+        schema.set_up_django()
+        schema.migrate()
 
         from webapp.jobs.models import Queue
 
-        services = [_web_server(listener), *map(_worker, Queue.values)]
-        # A job that is cut short is taken up again at the next start, so there is no need to wait for it.
-        stack.callback(stop, services, 3)
-        for service in services:
-            service.start()
-        print(greeting, flush=True)
-        while not stopping.wait(0.2):
-            for service in (*database, *services):
-                service.keep_running()
+        lines = [f"Tahqiq is running at {environment.URL}/", f"Its data folder is {folders.DATA}. Ctrl-C stops it."]
+        if invitation := owner_invitation():
+            lines += ["", invitation]
+        own = [services.web_server(listener), *map(services.worker, Queue.values)]
+        _supervise(own, "\n".join(lines), stopping, database)
     print("Tahqiq has stopped.")
 
 
+def web(host: str, processes: int) -> None:
+    if len(environment.SECRET_KEY) < SHORTEST_KEY:
+        # A key that each machine or container made for itself would sign users out at every other request.
+        raise InputError(
+            _(
+                "Set TAHQIQ_SECRET_KEY to %(length)s or more random characters, the same for all of this site's web "
+                "servers. `openssl rand -hex 32` makes such a key.",
+                length=SHORTEST_KEY,
+            )
+        )
+    with services.listen(host) as listener:
+        schema.set_up_django()
+        schema.migrate(PATIENCE)
+
+        from webapp.accounts.models import User
+
+        lines = [f"Tahqiq is running at {environment.URL}/, and listens on port {environment.PORT} of {host}."]
+        if not User.objects.admins().exists():
+            # A link printed here would be replaced by that of the next web server to start.
+            lines.append("It has no account yet. `tahqiq migrate` prints the link that makes the owner's.")
+        _supervise([services.web_server(listener, processes)], "\n".join(lines), _stop_signals())
+
+
+def work(queues: Sequence[str]) -> None:
+    schema.wait_until_migrated()
+    _supervise(list(map(services.worker, queues)), f"Tahqiq is working on: {', '.join(queues)}.", _stop_signals())
+
+
 @contextmanager
-def site_database() -> Iterator[None]:
+def site_database(patience: float = 0) -> Iterator[None]:
     """Django, ready for a command: on the running site's database, or else on one started for the while."""
     with ExitStack() as stack:
         if not environment.DATABASE_URL and not postgres.answers():
             stack.enter_context(_lock_data_folder())
             stack.enter_context(postgres.running())
-        _prepare_database()
+        schema.set_up_django()
+        schema.migrate(patience)
         yield
+
+
+def owner_invitation() -> str | None:
+    from webapp.projects.invitations import first_account_path
+
+    path = first_account_path()
+    return path and f"Create the owner's account with this one-time link:\n  {environment.URL}{path}"
 
 
 def _lock_data_folder() -> TextIO:
@@ -73,64 +106,24 @@ def _lock_data_folder() -> TextIO:
     return lock
 
 
-def _listen() -> socket.socket:
-    """The launcher holds the port, so a taken one is noticed first and a restarted web server drops no request."""
-    try:
-        return socket.create_server(("127.0.0.1", environment.PORT))
-    except OSError as error:
-        raise InputError(
-            _(
-                "Port %(port)s cannot be used (%(reason)s). Stop the program that holds it, or choose another "
-                "port, as in: TAHQIQ_PORT=%(other)s ./run",
-                port=str(environment.PORT),
-                reason=os.strerror(error.errno or 0),
-                other="8001" if environment.PORT != 8001 else "8002",
-            )
-        ) from None
+def _stop_signals() -> threading.Event:
+    stopping = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *args: stopping.set())
+    return stopping
 
 
-def _prepare_database() -> None:
-    os.environ["DJANGO_SETTINGS_MODULE"] = "webapp.settings"
-    django.setup()
-
-    from webapp.jobs.broker import install_queues
-
-    try:
-        connection.ensure_connection()
-    except OperationalError as error:
-        raise InputError(
-            _("The database does not answer. Check DATABASE_URL. Postgres said: %(reason)s", reason=str(error))
-        ) from None
-    call_command("migrate", verbosity=0, skip_checks=True)
-    call_command("createcachetable", verbosity=0)
-    install_queues()
-
-
-def _greeting() -> str:
-    from webapp.projects.invitations import first_account_path
-
-    lines = [f"Tahqiq is running at {environment.URL}/", f"Its data folder is {folders.DATA}. Ctrl-C stops it."]
-    if path := first_account_path():
-        lines.append(f"\nCreate the owner's account with this one-time link:\n  {environment.URL}{path}")
+def _supervise(own: list[Service], greeting: str, stopping: threading.Event, running: Sequence[Service] = ()) -> None:
+    """Starts and stops `own`. In between it restarts any of them, or of those `running` already, that dies."""
+    services.require_broker_client()
     connection.close()
-    return "\n".join(lines)
-
-
-def _web_server(listener: socket.socket) -> Service:
-    options = ["--workers=2", "--threads=6", "--timeout=120", "--log-level=warning", "--no-control-socket"]
-    # An Arabic letter takes six bytes in an address.
-    options.append("--limit-request-line=8190")
-    command = [sys.executable, "-P", "-m", "gunicorn", f"--bind=fd://{listener.fileno()}", *options]
-    # Naming the configuration keeps gunicorn from running a gunicorn.conf.py that lies in the working folder.
-    command += ["--config=python:webapp.local", "webapp.wsgi"]
-    # SIGINT does not wait for browsers' idle connections.
-    return Service("web server", command, signal.SIGINT, {"pass_fds": [listener.fileno()]})
-
-
-def _worker(queue: str) -> Service:
-    # Solo, because a child forked after torch has computed hangs.
-    options = ["--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=warning"]
-    command = [sys.executable, "-P", "-m", "celery", "--quiet", "--app=webapp.celery", "worker", f"--queues={queue}"]
-    # Celery warns of root because of pickled messages, and ours are JSON.
-    quiet = {"C_FORCE_ROOT": "1", "PYTHONWARNINGS": "ignore:You're running the worker with superuser"}
-    return Service(f"{queue} worker", [*command, *options], options={"env": quiet | os.environ})
+    try:
+        for service in own:
+            service.start()
+        print(greeting, flush=True)
+        while not stopping.wait(0.2):
+            for service in (*running, *own):
+                service.keep_running()
+    finally:
+        # A job that is cut short is taken up again at the next start, so there is no need to wait for it.
+        stop(own, 3)

@@ -39,7 +39,7 @@ class Membership(models.Model):
 
 
 class Invitation(models.Model):
-    """A link that works once. Without a project, it makes the site's first account."""
+    """A link that works once. Without a project, it only makes an account."""
 
     project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="invitations")
     role = models.CharField(_("role"), max_length=20, choices=Role, default=Role.ANNOTATOR)
@@ -47,6 +47,8 @@ class Invitation(models.Model):
     token_hash = models.CharField(max_length=64, unique=True)
     created_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
     expires_at = models.DateTimeField()
+    makes_admin = models.BooleanField(db_default=False, default=False)
+    """True only of the link for the site's first account."""
 
     def __str__(self) -> str:
         return self.note

@@ -1,0 +1,58 @@
+"""How the web server and a worker are started."""
+
+import os
+import signal
+import socket
+import sys
+from importlib.util import find_spec
+
+from nlp.messages import InputError, _
+from webapp import environment
+from webapp.local.processes import Service
+
+LOOPBACK = "127.0.0.1"
+WEB_PROCESSES = 2
+
+
+def listen(host: str = LOOPBACK) -> socket.socket:
+    """The launcher holds the port, so a taken one is noticed first and a restarted web server drops no request."""
+    try:
+        return socket.create_server((host, environment.PORT), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise InputError(
+            _(
+                "Port %(port)s cannot be used (%(reason)s). Stop the program that holds it, or choose another "
+                "port, as in: TAHQIQ_PORT=%(other)s ./run",
+                port=str(environment.PORT),
+                reason=os.strerror(error.errno or 0),
+                other="8001" if environment.PORT != 8001 else "8002",
+            )
+        ) from None
+
+
+def require_broker_client() -> None:
+    """Without it, every worker would die with a traceback and be started again."""
+    if environment.BROKER_URL.startswith("redis") and not find_spec("redis"):
+        raise InputError(_("BROKER_URL names Redis, whose library is missing. Install it with: pip install redis"))
+
+
+def web_server(listener: socket.socket, processes: int = WEB_PROCESSES) -> Service:
+    options = [f"--workers={processes}", "--threads=6", "--timeout=120", "--log-level=warning", "--no-control-socket"]
+    # An Arabic letter takes six bytes in an address.
+    options.append("--limit-request-line=8190")
+    # Whose forwarded headers count is for `webapp.proxy` alone to say.
+    options.append("--forwarded-allow-ips=")
+    command = [sys.executable, "-P", "-m", "gunicorn", f"--bind=fd://{listener.fileno()}", *options]
+    # Naming the configuration keeps gunicorn from running a gunicorn.conf.py that lies in the working folder.
+    command += ["--config=python:webapp.local", "webapp.wsgi"]
+    # SIGINT does not wait for browsers' idle connections.
+    return Service("web server", command, signal.SIGINT, {"pass_fds": [listener.fileno()]})
+
+
+def worker(queue: str) -> Service:
+    # Solo, because a child forked after torch has computed hangs.
+    options = ["--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=warning"]
+    command = [sys.executable, "-P", "-m", "celery", "--quiet", "--app=webapp.celery", "worker", f"--queues={queue}"]
+    # Celery warns of root because of pickled messages, and ours are JSON.
+    quiet = {"C_FORCE_ROOT": "1", "PYTHONWARNINGS": "ignore:You're running the worker with superuser"}
+    return Service(f"{queue} worker", [*command, *options], options={"env": quiet | os.environ})
