@@ -1,0 +1,1 @@
+"""What an admin sees of the site: its users, storage, queues and workers."""
