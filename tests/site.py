@@ -11,14 +11,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.request import urlopen
 
+import psycopg
+
 SECONDS = 120
 
 
-def wait_until(condition, what, seconds=SECONDS):
+def wait_until(condition, what, seconds=SECONDS, pause=0.02):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, f"Waited in vain for {what}"
-        time.sleep(0.02)
+        time.sleep(pause)
     return found
 
 
@@ -85,6 +87,9 @@ class Site:
             yield
         finally:
             os.kill(pid, signal.SIGCONT)
+
+    def connect(self, **options):
+        return psycopg.connect(host=str(self.folder / "data" / "postgres"), user="tahqiq", dbname="postgres", **options)
 
     def python(self, script):
         """Run a script on the site's database, as `manage.py shell` would."""

@@ -1,5 +1,6 @@
-"""Writing and reading many rows fast."""
+"""Writing and reading many rows fast, and telling why a write failed."""
 
+import errno
 import struct
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -42,3 +43,10 @@ def fetch_binary(rows: QuerySet[Any, Any]) -> list[tuple[Any, ...]]:
     connection.ensure_connection()
     with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as cursor:
         return cursor.execute(sql, parameters, binary=True, prepare=False).fetchall()
+
+
+def is_disk_full(error: BaseException | None) -> bool:
+    """The database's disk, or the one that holds this process's temporary files."""
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT)
+    return error is not None and isinstance(error.__cause__, psycopg.errors.DiskFull)

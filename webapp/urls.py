@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from webapp import views
+from webapp import faults, views
 
 urlpatterns = [
     path("", include("webapp.accounts.urls")),
@@ -14,7 +14,10 @@ urlpatterns = [
     path("", include("webapp.atlas.urls")),
     path("", include("webapp.hadith.urls")),
     path("", include("webapp.abjad.urls")),
+    path("", include("webapp.archives.urls")),
+    path("", include("webapp.oversight.urls")),
 ]
 
 handler403 = views.forbidden
 handler404 = views.not_found
+handler500 = faults.answer

@@ -33,12 +33,17 @@ def site_url(request: HttpRequest) -> str:
     return environment.URL if environment.PUBLIC_URL else request.build_absolute_uri("/").rstrip("/")
 
 
-def refusal(request: HttpRequest, reason: Message, status: int) -> HttpResponse:
+def plain_refusal(request: HttpRequest, reason: Message, status: int) -> HttpResponse | None:
+    """For a program or a page's script. None where a person is waiting for a page."""
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": say(reason)}, status=status)
     if is_background(request):
         return HttpResponse(say(reason), content_type="text/plain; charset=utf-8", status=status)
-    return render(request, "refusal.html", {"reason": reason}, status=status)
+    return None
+
+
+def refusal(request: HttpRequest, reason: Message, status: int) -> HttpResponse:
+    return plain_refusal(request, reason, status) or render(request, "refusal.html", {"reason": reason}, status=status)
 
 
 def attachment(name: str) -> str:

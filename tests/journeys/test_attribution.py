@@ -48,7 +48,7 @@ def test_from_the_first_sign_in_to_the_result(new_page, tmp_path):
         click(page, "Who wrote this?", "link")
         click(page, "Delta", "link")
         click(page, "Start")
-        expect(page.locator(".finding")).to_contain_text("Second stands closest to The epistle")
+        expect(page.locator(".finding").first).to_contain_text("Second stands closest to The epistle")
         expect(page.locator(".chart svg").first).to_contain_text("Second")
         assert download(page, "CSV").decode("utf-8-sig").splitlines()[1].startswith("1,Second,")
         result = page.url
@@ -61,7 +61,7 @@ def test_from_the_first_sign_in_to_the_result(new_page, tmp_path):
         site.start()
         assert "/join/" not in site.log.read_text()
         page.goto(result)
-        expect(page.locator(".finding")).to_contain_text("Second stands closest")
+        expect(page.locator(".finding").first).to_contain_text("Second stands closest")
 
 
 def test_the_default_methods_answer_both_questions(page):
@@ -75,7 +75,7 @@ def test_the_default_methods_answer_both_questions(page):
     click(page, "Did this author write it?", "link")
     page.get_by_role("group", name="secure works").get_by_label("Second", exact=True).check()
     click(page, "Start")
-    expect(page.locator(".finding")).to_contain_text("Second")
+    expect(page.locator(".finding").first).to_contain_text("Second")
 
 
 def test_a_run_shows_its_stage_and_can_be_cancelled(page, site):
@@ -88,7 +88,7 @@ def test_a_run_shows_its_stage_and_can_be_cancelled(page, site):
         click(page, "Cancel")
     expect(page.get_by_text("This job was cancelled.")).to_be_visible()
     click(page, "Run again")
-    expect(page.locator(".finding")).to_be_visible()
+    expect(page.locator(".finding").first).to_be_visible()
 
 
 def test_the_atlas_is_browsed_and_an_author_is_linked_to_it(page):

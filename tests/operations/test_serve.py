@@ -6,7 +6,6 @@ import sys
 from pathlib import Path
 from urllib.parse import quote
 
-import psycopg
 import pytest
 
 from tests.site import Site, wait_until
@@ -36,10 +35,6 @@ def site(tmp_path_factory):
         yield running
 
 
-def connect(site, **options):
-    return psycopg.connect(host=str(site.folder / "data" / "postgres"), user="tahqiq", dbname="postgres", **options)
-
-
 def serve(site, **settings):
     return subprocess.run([*site.command, "serve"], env=site.environment | settings, capture_output=True, text=True)
 
@@ -50,7 +45,7 @@ def is_alive(pid):
 
 
 def test_a_worker_killed_in_mid_run_leads_to_exactly_one_result(site):
-    with connect(site) as holder, connect(site, autocommit=True) as watcher:
+    with site.connect() as holder, site.connect(autocommit=True) as watcher:
         # The run cannot save while this lock is held, so the kill is sure to come in the middle of it.
         holder.execute("LOCK analyses_storedresult")
         job = int(site.python(PREPARE))
@@ -67,7 +62,7 @@ def test_a_worker_killed_in_mid_run_leads_to_exactly_one_result(site):
 
 
 def test_the_database_is_on_no_port_and_the_data_is_private(site):
-    with connect(site) as connection:
+    with site.connect() as connection:
         assert connection.execute("SHOW listen_addresses").fetchone() == ("",)
     assert all(path.stat().st_mode & 0o077 == 0 for path in (site.folder / "data", site.folder / "data" / "secret-key"))
 
@@ -92,7 +87,7 @@ def test_the_example_command_works_beside_the_running_site(site, tmp_path):
 
 
 def test_an_outside_database_is_used_in_place_of_the_private_one(site, tmp_path):
-    with connect(site, autocommit=True) as connection:
+    with site.connect(autocommit=True) as connection:
         connection.execute("CREATE DATABASE outside")
     address = f"postgresql://tahqiq@{quote(str(site.folder / 'data' / 'postgres'), safe='')}/outside"
     with Site(tmp_path, DATABASE_URL=address) as second:

@@ -18,7 +18,7 @@ from webapp.analyses import services
 from webapp.analyses.models import InstalledModel, Preparation, Round, Run
 from webapp.jobs import attempts
 from webapp.jobs.models import Job, Worker
-from webapp.jobs.services import cancel, submit
+from webapp.jobs.services import cancel, resume, submit
 from webapp.jobs.sweeper import sweep
 
 METHOD = Method("counting", 1, "verify", _("Counting"), _(""), "", (QUESTIONED,), (), Rounds(__name__), queue="gpu")
@@ -106,6 +106,15 @@ def test_cancel_stops_all_rounds(run, work, owner):
     assert set(Job.objects.filter(kind="run").values_list("state", flat=True)) == {"cancelled"}
     with pytest.raises(attempts.Superseded), under_way.finishing():
         pass
+
+
+def test_a_cancelled_run_goes_on_with_the_rounds_that_it_lacks(run, work, owner):
+    work()
+    work()
+    cancel(owner, run.job)
+    resume(owner, run.job)
+    assert str(finish(run).finding) == "built in 0 1 2 3"
+    assert played == [0, 1, 2, 3]
 
 
 def test_a_run_fails_with_its_round_and_an_installed_model_reaches_it(run):

@@ -15,9 +15,10 @@ from webapp.analyses import work as analysis
 from webapp.analyses.models import Run, StoredResult
 from webapp.jobs import attempts, sweeper
 from webapp.jobs.models import Job
-from webapp.jobs.services import cancel
+from webapp.jobs.services import cancel, submit
 from webapp.texts import corrections
 from webapp.texts import services as texts
+from webapp.texts.importing import start_upload
 
 
 @pytest.fixture
@@ -114,10 +115,10 @@ def test_only_the_current_attempt_can_finish(start, work):
 
 def test_a_job_that_keeps_killing_its_worker_ends_as_a_failure(start, browser):
     run = start()
-    for _ in range(sweeper.MOST_ATTEMPTS):
+    for _ in range(attempts.MOST_INTERRUPTIONS):
         assert attempts.claim(run.job_id)
         fall_silent()
-    assert "The worker stopped each of the 3 times" in browser.get(run.get_absolute_url()).text
+    assert "stopped each of the 3 times" in browser.get(run.get_absolute_url()).text
 
 
 def test_an_overdue_job_fails(start):
@@ -133,6 +134,39 @@ def test_one_user_cannot_fill_the_queue(start, monkeypatch):
     start()
     with pytest.raises(InputError, match="jobs waiting"):
         start()
+
+
+def test_users_take_turns_however_many_jobs_one_has_queued(owner, project, member):
+    colleague = member("annotator")
+    theirs = [submit(owner, project, "run", "cpu") for _ in range(4)]
+    first = attempts.claim_next("cpu")
+    late = [submit(colleague, project, "run", "cpu") for _ in range(2)]
+    first.row().update(state="done")
+    served = []
+    while attempt := attempts.claim_next("cpu"):
+        served.append(attempt.job)
+        attempt.row().update(state="done")
+    assert served == [late[0], theirs[1], late[1], theirs[2], theirs[3]]
+
+
+def test_a_free_worker_goes_to_whoever_holds_none(owner, project, member):
+    colleague = member("annotator")
+    submit(owner, project, "run", "cpu")
+    attempts.claim_next("cpu")
+    submit(owner, project, "run", "cpu")
+    _short, wanted = (submit(colleague, project, "run", "cpu") for _ in range(2))
+    attempts.claim_next("cpu").row().update(state="done")
+    assert attempts.claim_next("cpu").job == wanted
+
+
+def test_a_cancelled_upload_goes_on_from_where_it_stopped(owner, project, browser, work):
+    upload = start_upload(owner, project, [(f"{name}.txt", prose(name).encode()) for name in "AB"], {})
+    cancel(owner, upload.job)
+    assert "Go on from where it stopped" in browser.get(upload.get_absolute_url()).text
+    browser.post(f"/jobs/{upload.pk}/resume/")
+    work()
+    assert project.manuscripts.count() == 2
+    assert browser.post(f"/jobs/{upload.pk}/resume/").status_code == 422
 
 
 def test_users_text_stays_text_in_pages_charts_and_sheets(start, work, project, browser):

@@ -1,7 +1,6 @@
 """Installing the six books for the whole site. Installing again adds the chapters that are missing, and no more."""
 
 import io
-import time
 import zipfile
 from collections import Counter
 from collections.abc import Iterable
@@ -25,11 +24,9 @@ from webapp.accounts.models import User
 from webapp.hadith import blobs, parallels, store
 from webapp.hadith.models import Blob, Chapter, Collection, Installation, Kind, LeftOut, Report
 from webapp.hadith.store import within
-from webapp.jobs import attempts
 from webapp.jobs.attempts import Attempt
-from webapp.jobs.heartbeat import Heartbeat
 from webapp.jobs.models import ACTIVE, Queue
-from webapp.jobs.services import cancel, submit
+from webapp.jobs.services import attend, submit
 
 _ROWS_A_CHAPTER = 200_001
 _HIGHEST_CHAPTER = 10_000
@@ -58,23 +55,9 @@ def start_install(user: User, archive: bytes | None = None) -> Installation:
 
 
 def install(user: User, source: Path | None = None) -> Installation:
-    """The same for the command line. This process is the worker, unless one of a running site takes the job first."""
+    """The same for the command line."""
     archive = None if source is None else source.read_bytes() if source.is_file() else packed_folder(source)
-    job = start_install(user, archive).job
-    # Without a heartbeat, a running site would take the job for a crashed one and start it again.
-    heartbeat = Heartbeat()
-    heartbeat.start([])
-    try:
-        while job.is_active:
-            attempts.perform(job.pk, heartbeat.watch)
-            heartbeat.watch(None)
-            time.sleep(0.2)
-            job.refresh_from_db()
-    finally:
-        heartbeat.stop()
-        cancel(user, job)
-    if not job.is_done:
-        raise InputError(job.error or _("This job was cancelled."))
+    attend(job := start_install(user, archive).job)
     return Installation.objects.get(pk=job.pk)
 
 

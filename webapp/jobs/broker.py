@@ -1,14 +1,12 @@
-"""Telling the workers about a job."""
+"""Telling the workers that a job waits."""
 
 import logging
 
 from django.conf import settings
 from django.db import connection
-from django.db.models.functions import Now
 
 from webapp import environment
 from webapp.celery import app
-from webapp.jobs.models import Job
 
 TASK = "tahqiq.perform"
 logger = logging.getLogger(__name__)
@@ -26,10 +24,9 @@ def install_queues() -> None:
             install_pgmq_from_sql(dsn=settings.CELERY_BROKER_TRANSPORT_OPTIONS["conn_string"])
 
 
-def send(job: Job) -> None:
+def wake(queue: str) -> None:
+    """The message names no job: the worker that gets it takes the one whose turn it then is."""
     try:
-        app.send_task(TASK, [job.pk], queue=job.queue)
+        app.send_task(TASK, [queue], queue=queue)
     except Exception as error:  # each transport has errors of its own, and none may lose the user's job
-        logger.warning("Job %s could not be sent, and will be sent again: %s", job.pk, error)
-    else:
-        Job.objects.filter(pk=job.pk).update(sent_at=Now())
+        logger.warning("The broker cannot be reached, and will be tried again: %s", error)

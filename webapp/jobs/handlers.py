@@ -10,4 +10,6 @@ HANDLERS = {
     "hadith-install": "webapp.hadith.installing:perform",
     "hadith-collection": "webapp.hadith.sorting:perform",
     "hadith-training": "webapp.hadith.training:perform",
+    "project-export": "webapp.archives.exporting:perform",
+    "project-import": "webapp.archives.importing:perform",
 }

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import socket
 import threading
 import time
 from contextlib import suppress
@@ -11,8 +10,9 @@ from django.db import Error as DatabaseError
 from django.db import connection
 from django.db.models.functions import Now
 
+from webapp.jobs import broker
 from webapp.jobs.attempts import Attempt
-from webapp.jobs.models import Worker
+from webapp.jobs.models import Job, Worker, worker_name
 from webapp.jobs.sweeper import sweep
 
 BEAT_SECONDS = 0.25
@@ -24,6 +24,7 @@ logger = logging.getLogger(__name__)
 class Heartbeat:
     def __init__(self) -> None:
         self.attempt: Attempt | None = None
+        self.device = ""
         self._stopping = threading.Event()
         self._thread: threading.Thread | None = None
 
@@ -40,26 +41,34 @@ class Heartbeat:
         self.attempt = attempt
 
     def _run(self, queues: list[str]) -> None:
-        name = f"{socket.gethostname()}:{os.getpid()}"
-        swept = -float("inf")
+        sweep_at = 0.0
         while not self._stopping.is_set():
             try:
                 if attempt := self.attempt:
                     self._report(attempt)
-                if time.monotonic() - swept > SWEEP_SECONDS:
-                    swept = time.monotonic()
-                    rows = [Worker(name=name, queue=queue, seen_at=Now()) for queue in queues]
-                    Worker.objects.bulk_create(
-                        rows, update_conflicts=True, unique_fields=["name", "queue"], update_fields=["seen_at"]
-                    )
-                    sweep()
+                if time.monotonic() > sweep_at:
+                    sweep_at = time.monotonic() + SWEEP_SECONDS
+                    self._look_round(queues)
             except DatabaseError as error:
                 logger.warning("The heartbeat cannot reach the database: %s", error)
                 connection.close()
-                self._stopping.wait(SWEEP_SECONDS)
+                self._stopping.wait(1)
+                # The other workers' jobs were silent for the same reason. They must get the time to say so.
+                sweep_at = time.monotonic() + SWEEP_SECONDS
             self._stopping.wait(BEAT_SECONDS)
         with suppress(DatabaseError):
-            Worker.objects.filter(name=name).delete()
+            Worker.objects.filter(name=worker_name()).delete()
+
+    def _look_round(self, queues: list[str]) -> None:
+        rows = [Worker(name=worker_name(), queue=queue, device=self.device, seen_at=Now()) for queue in queues]
+        Worker.objects.bulk_create(
+            rows, update_conflicts=True, unique_fields=["name", "queue"], update_fields=["device", "seen_at"]
+        )
+        sweep()
+        # A job that waits beside an idle worker has lost its message: to a crash, a broker's restart or a busy worker.
+        if self.attempt is None:
+            for queue in set(Job.objects.available().filter(queue__in=queues).values_list("queue", flat=True)):
+                broker.wake(queue)
 
     def _report(self, attempt: Attempt) -> None:
         if attempt.superseded_at is None:

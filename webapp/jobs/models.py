@@ -1,15 +1,23 @@
+import os
+import socket
 from datetime import timedelta
 
 from django.db import models
+from django.db.models import Func, OuterRef, Subquery
 from django.db.models.functions import Now
 from django.utils.translation import gettext_lazy as _
 
 from webapp import environment
 from webapp.accounts.models import User
 from webapp.projects.models import Project
+from webapp.projects.policy import Permission
 from webapp.wording import MessageField
 
 SILENCE = timedelta(seconds=environment.SILENT_SECONDS)
+
+
+def worker_name() -> str:
+    return f"{socket.gethostname()}:{os.getpid()}"
 
 
 class Queue(models.TextChoices):
@@ -28,6 +36,22 @@ class State(models.TextChoices):
 
 
 ACTIVE = (State.QUEUED, State.RUNNING)
+# The kinds that save as they go, each with what its maker needs in order to go on with it.
+RESUMABLE = {"upload": Permission.EDIT, "run": Permission.RUN}
+
+
+class Jobs(models.QuerySet["Job"]):
+    def available(self) -> "Jobs":
+        return self.filter(state=State.QUEUED, available_at__lte=Now())
+
+    def in_turn(self, queue: str) -> "Jobs":
+        """Users take turns: first whoever holds the fewest workers, and among those whoever was served longest ago."""
+        theirs = Job.objects.filter(created_by=OuterRef("created_by"), queue=queue)
+        held = theirs.filter(state=State.RUNNING, heartbeat_at__isnull=False).values(count=Func("pk", function="COUNT"))
+        served = theirs.exclude(started_at=None).order_by("-started_at").values("started_at")[:1]
+        return (
+            self.available().filter(queue=queue).order_by(Subquery(held), Subquery(served).asc(nulls_first=True), "pk")
+        )
 
 
 class Job(models.Model):
@@ -42,18 +66,28 @@ class Job(models.Model):
     """A key of `handlers.HANDLERS`."""
     queue = models.CharField(max_length=20, choices=Queue)
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
-    attempt = models.PositiveSmallIntegerField(default=0)
+    attempt = models.PositiveIntegerField(default=0)
+    interruptions = models.PositiveSmallIntegerField(db_default=0)
+    """How many attempts in a row were cut short with nothing saved."""
+    worker = models.CharField(max_length=300, blank=True, db_default="")
+    """The name of the worker that made the latest attempt."""
     stage = MessageField()
     progress = models.FloatField(default=0)
     error = MessageField()
     created_at = models.DateTimeField(auto_now_add=True)
-    sent_at = models.DateTimeField(null=True)
+    available_at = models.DateTimeField(db_default=Now())
+    """No worker takes the job before this."""
     started_at = models.DateTimeField(null=True)
     heartbeat_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
 
+    objects = Jobs.as_manager()
+
     class Meta:
-        indexes = [models.Index(fields=["state"], condition=models.Q(state__in=ACTIVE), name="active_jobs")]
+        indexes = [
+            models.Index(fields=["state"], condition=models.Q(state__in=ACTIVE), name="active_jobs"),
+            models.Index(fields=["created_by", "queue", "started_at"], name="last_turn"),
+        ]
         constraints = [models.UniqueConstraint(fields=["whole", "number"], name="one_job_a_part")]
 
     def __str__(self) -> str:
@@ -66,6 +100,10 @@ class Job(models.Model):
     @property
     def is_done(self) -> bool:
         return self.state == State.DONE
+
+    @property
+    def can_resume(self) -> bool:
+        return self.kind in RESUMABLE and self.state in (State.FAILED, State.CANCELLED) and not self.whole_id
 
     @property
     def seconds(self) -> float | None:
@@ -82,6 +120,8 @@ class Worker(models.Model):
 
     name = models.CharField(max_length=300)
     queue = models.CharField(max_length=20, choices=Queue)
+    device = models.CharField(max_length=200, blank=True, db_default="")
+    """What it computes on. Empty for the first seconds of its life."""
     seen_at = models.DateTimeField()
 
     objects = Workers.as_manager()

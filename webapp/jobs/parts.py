@@ -38,10 +38,10 @@ def width(whole: Job) -> int:
 
 def start(whole: Job, numbers: Iterable[int]) -> None:
     for number in numbers:
-        part = whole.parts.create(
+        whole.parts.create(
             number=number, project=whole.project, created_by=whole.created_by, kind=whole.kind, queue=whole.queue
         )
-        transaction.on_commit(partial(broker.send, part))
+        transaction.on_commit(partial(broker.wake, whole.queue))
 
 
 def settle() -> None:

@@ -12,8 +12,10 @@ from webapp.views import Request
 
 
 def _job(request: Request, pk: int) -> Job:
-    site_job = request.user.is_admin and Job.objects.filter(pk=pk, project=None).first()
-    return site_job or find(request.user, Job, pk)
+    outside = Job.objects.filter(pk=pk, project=None)
+    return (outside if request.user.is_admin else outside.filter(created_by=request.user)).first() or find(
+        request.user, Job, pk
+    )
 
 
 def progress(request: Request, pk: int) -> HttpResponse:
@@ -30,6 +32,12 @@ def progress(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def cancel(request: Request, pk: int) -> HttpResponse:
     services.cancel(request.user, _job(request, pk))
+    return HttpResponseClientRefresh()
+
+
+@require_POST
+def resume(request: Request, pk: int) -> HttpResponse:
+    services.resume(request.user, _job(request, pk))
     return HttpResponseClientRefresh()
 
 

@@ -7,7 +7,7 @@ import signal
 import subprocess
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +38,8 @@ _SETTINGS = {
 }
 # Recovery after a crash replays the log, which can take minutes.
 _SECONDS_TO_START = 300
+# After a crash, the processes of the last start may need a moment to go, and Postgres refuses to start until then.
+_SECONDS_TO_RETRY = 10
 
 
 @contextmanager
@@ -55,8 +57,7 @@ def running() -> Iterator[Service]:
         # SIGINT is Postgres's fast shutdown, which does not wait for clients.
         service = Service("database", command, signal.SIGINT, options | output)
         stack.callback(stop, [service], 60)
-        service.start()
-        _wait_for(service)
+        _start(service)
         yield service
 
 
@@ -100,11 +101,24 @@ def answers() -> bool:
     return True
 
 
-def _wait_for(service: Service) -> None:
-    while not answers():
-        if not service.running or time.monotonic() - service.started > _SECONDS_TO_START:
+def _start(service: Service) -> None:
+    began = time.monotonic()
+    while not (service.running and answers()):
+        if time.monotonic() - began > (_SECONDS_TO_START if service.running else _SECONDS_TO_RETRY):
             raise _failure()
+        if not service.running and time.monotonic() - service.started > 0.5:
+            _forget_dead_server()
+            service.start()
         time.sleep(0.05)
+
+
+def _forget_dead_server() -> None:
+    """Postgres takes any process with the old server's number for that server, and after a reboot there may be one."""
+    for lock in (folders.CLUSTER / "postmaster.pid", folders.CLUSTER / ".s.PGSQL.5432.lock"):
+        with suppress(OSError, ValueError, IndexError):
+            command = Path(f"/proc/{int(lock.read_text().split()[0])}/cmdline").read_bytes()
+            if b"postgres" not in command:
+                lock.unlink()
 
 
 def _failure() -> InputError:

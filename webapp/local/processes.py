@@ -44,7 +44,9 @@ class Service:
 
     def keep_running(self) -> None:
         if not self.running and time.monotonic() - self.started > _SECONDS_BETWEEN_STARTS:
-            print(f"Starting the {self.name} again.", file=sys.stderr, flush=True)
+            # The log may lie on the very disk whose filling up stopped the process.
+            with suppress(OSError):
+                print(f"Starting the {self.name} again.", file=sys.stderr, flush=True)
             self._kill_group()
             self.start()
 

@@ -60,7 +60,8 @@ class Publication(models.Model):
 
     @property
     def names(self) -> list[str]:
-        return [" ".join(line.split()) for line in self.authors.splitlines() if line.strip()]
+        """Reference managers know only the Latin comma between a family name and a given name."""
+        return [" ".join(line.replace("،", ",").split()) for line in self.authors.splitlines() if line.strip()]
 
     @property
     def finding(self) -> str:

@@ -63,7 +63,7 @@ def draft(
     if previous and is_anonymous != (previous.audience == Audience.REFEREES):
         raise InputError(_("A page for referees and a public one cannot link to each other. Publish it on its own."))
     publication = Publication(
-        slug="".join(secrets.choice(_ALPHABET) for _letter in range(_SLUG_LENGTHS[Audience(audience)])),
+        slug=new_slug(audience),
         project=project,
         created_by=user,
         choices=dict(choices),
@@ -80,6 +80,10 @@ def draft(
     publication.job = submit(user, project, "publication", Queue.IMPORTS)
     publication.save()
     return publication
+
+
+def new_slug(audience: str) -> str:
+    return "".join(secrets.choice(_ALPHABET) for _letter in range(_SLUG_LENGTHS[Audience(audience)]))
 
 
 def _require_manager(user: User, publication: Publication) -> None:

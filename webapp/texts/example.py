@@ -19,7 +19,7 @@ from webapp import environment
 from webapp.accounts.models import User
 from webapp.jobs.attempts import Attempt
 from webapp.jobs.models import Queue
-from webapp.jobs.services import submit
+from webapp.jobs.services import attend, submit
 from webapp.projects.models import Project
 from webapp.projects.policy import Permission, require
 from webapp.projects.services import create_project
@@ -47,9 +47,7 @@ _LARGEST_FILE = 20_000_000
 
 
 @transaction.atomic
-def start_example(
-    user: User, files: Iterable[tuple[str, bytes]] = (), project: Project | None = None, *, at_once: bool = False
-) -> Upload:
+def start_example(user: User, files: Iterable[tuple[str, bytes]] = (), project: Project | None = None) -> Upload:
     """Without files, they are downloaded. Without a project, one is made."""
     project = project or create_project(
         user,
@@ -61,7 +59,7 @@ def start_example(
     )
     require(user, Permission.EDIT, project)
     author_named(project, gettext("al-Ghazali"), AUTHOR)
-    upload = Upload.objects.create(job=submit(user, project, "example", Queue.IMPORTS, at_once=at_once))
+    upload = Upload.objects.create(job=submit(user, project, "example", Queue.IMPORTS))
     importing.keep_waiting(upload, files)
     return upload
 
@@ -77,12 +75,12 @@ def load_example(user: User, source: Path | None = None) -> Upload:
     )
     if source and not paths:
         raise InputError(NOT_THERE)
-    upload = start_example(user, [(path.name, path.read_bytes()) for path in paths], at_once=True)
-    job = upload.job
-    job.refresh_from_db()
-    if job.error and job.project:
-        job.project.delete()
-        raise InputError(job.error)
+    upload = start_example(user, [(path.name, path.read_bytes()) for path in paths])
+    try:
+        attend(upload.job)
+    except InputError:
+        Project.objects.filter(jobs=upload.job).delete()
+        raise
     return upload
 
 

@@ -17,7 +17,8 @@ from webapp.accounts.models import User
 from webapp.database import copy_rows, fetch_binary, integer_array
 from webapp.texts.models import Aside, Block, Heading, Manuscript, Page, Passage, Version
 
-_BLOCK_FIELDS = ("manuscript", "number", "is_current", "words", "text", "letters", "spans", "hamzas", "terms")
+TOKEN_FIELDS = ("words", "letters", "spans", "hamzas", "terms")
+BLOCK_FIELDS = ("manuscript", "number", "is_current", "text", *TOKEN_FIELDS)
 
 
 def text_hash(text: str) -> str:
@@ -46,27 +47,21 @@ def save_blocks(
         for number in numbers:
             progress(number / len(pieces))
             piece, following = pieces[number], "".join(pieces[number + 1 : number + 2])
-            tokens = tokenise(piece + following)
-            words = int(np.searchsorted(tokens.starts, len(piece)))
-            tokens = tokens.slice(0, words + OVERLAP)
-            spans = np.concatenate((tokens.starts, tokens.ends)).astype("<i4").tobytes()
-            hamzas = hamza_flags(tokens).tobytes()
-            yield (
-                manuscript.pk,
-                number,
-                True,
-                words,
-                piece,
-                tokens.letters,
-                spans,
-                hamzas,
-                integer_array(index_terms(tokens)),
-            )
+            yield manuscript.pk, number, True, piece, *block_tokens(piece, following)
 
     manuscript.blocks.filter(number__gte=numbers.start, number__lt=numbers.stop, is_current=True).update(
         is_current=False
     )
-    copy_rows(Block, _BLOCK_FIELDS, rows())
+    copy_rows(Block, BLOCK_FIELDS, rows())
+
+
+def block_tokens(piece: str, following: str) -> tuple[int, bytes, bytes, bytes, bytes]:
+    """The `TOKEN_FIELDS` of a block, as `copy_rows` takes them. `following` is the next block's text."""
+    tokens = tokenise(piece + following)
+    words = int(np.searchsorted(tokens.starts, len(piece)))
+    tokens = tokens.slice(0, words + OVERLAP)
+    spans = np.concatenate((tokens.starts, tokens.ends)).astype("<i4").tobytes()
+    return words, tokens.letters, spans, hamza_flags(tokens).tobytes(), integer_array(index_terms(tokens))
 
 
 def save_version(user: User, manuscript: Manuscript, pieces: Sequence[str], note: str = "") -> Version:

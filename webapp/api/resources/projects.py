@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from webapp.api.base import CREATED, NO_CONTENT, Resource, Wording, by_id
 from webapp.jobs.models import Job
-from webapp.jobs.services import cancel
+from webapp.jobs.services import cancel, resume
 from webapp.projects import invitations, services
 from webapp.projects.models import Invitation, Membership, Project
 from webapp.views import site_url
@@ -96,7 +96,7 @@ class JobSerializer(serializers.ModelSerializer):
 class Jobs(Resource):
     """Long work. Ask again until `state` is `done`, `failed` or `cancelled`."""
 
-    queryset = Job.objects.all()
+    queryset = Job.objects.filter(whole=None)
     serializer_class = JobSerializer
     filterset_class = by_id(project="project")
 
@@ -104,4 +104,11 @@ class Jobs(Resource):
     @action(detail=True, methods=["post"])
     def cancel(self, request: Any, pk: str) -> Response:
         cancel(self.user, job := self.get_object())
+        return self.answer(job)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def resume(self, request: Any, pk: str) -> Response:
+        """Go on with an upload or a run that failed or was cancelled."""
+        resume(self.user, job := self.get_object())
         return self.answer(job)
