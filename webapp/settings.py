@@ -147,6 +147,9 @@ if not environment.BROKER_URL:
         "poll_interval_ms": 100,
         "polling_interval": 0.05,
     }
+elif environment.BROKER_URL.startswith("redis"):
+    # A page that starts a job must not hang on a broker that is down or frozen. The job is found without it.
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "socket_timeout": 2, "max_retries": 0}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 # A job's row is the truth: the sweeper sends again what was not sent, and nothing else is asked of the broker.

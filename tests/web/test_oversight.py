@@ -15,7 +15,7 @@ from nlp.messages import InputError, _
 from tests.prose import prose
 from webapp import environment
 from webapp.accounts import resets
-from webapp.accounts.models import PasswordReset, User
+from webapp.accounts.models import PLACEHOLDER_DOMAIN, PasswordReset, User
 from webapp.api import tokens
 from webapp.jobs.handlers import HANDLERS
 from webapp.jobs.models import Job, Queue, Worker
@@ -138,6 +138,12 @@ def test_users_are_listed_and_found(desk, owner, project, add_text):
     add_text(prose("A"))
     [(person, size)] = desk.get("/admin/", {"q": "OWNER@"}).context["rows"]
     assert (person, person.projects, size) == (owner, 1, storage.by_project()[project.pk].total())
+
+
+def test_a_name_from_an_imported_project_is_no_account(desk):
+    named = User.objects.create(email=f"1@{PLACEHOLDER_DOMAIN}", name="Stranger", is_active=False)
+    assert named.name not in desk.get("/admin/").text
+    assert change(desk, named, "open").status_code == 404
 
 
 def test_a_closed_account_is_shut_out_with_its_tokens_and_links(admin, desk, owner, project, browser):

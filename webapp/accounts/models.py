@@ -3,8 +3,15 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils.translation import gettext_lazy as _
 
+# The people named in an imported project get closed accounts at this domain, which nobody can hold.
+PLACEHOLDER_DOMAIN = "archive.invalid"
+
 
 class Users(BaseUserManager["User"]):
+    def accounts(self) -> models.QuerySet["User"]:
+        """Without the placeholders, which must never be opened."""
+        return self.exclude(is_active=False, email__endswith=f"@{PLACEHOLDER_DOMAIN}")
+
     def admins(self) -> models.QuerySet["User"]:
         """Those who can act as such."""
         return self.filter(is_admin=True, is_active=True).order_by("pk")

@@ -14,7 +14,7 @@ def migrate() -> None:
     """Bring the database up to date. While the site has no admin, print a new link that makes the owner's account."""
     from webapp.local import launcher
 
-    with launcher.site_database(launcher.PATIENCE):
+    with launcher.site_database(patience=launcher.PATIENCE):
         click.echo("The database is up to date.")
         if invitation := launcher.owner_invitation():
             click.echo(invitation)
@@ -88,7 +88,7 @@ def password_reset(address: str) -> None:
         from webapp.accounts import resets
         from webapp.accounts.models import User
 
-        user = User.objects.filter(email__iexact=address.strip()).first()
+        user = User.objects.accounts().filter(email__iexact=address.strip()).first()
         if user is None:
             admins = ", ".join(User.objects.admins().values_list("email", flat=True)) or "none"
             raise click.ClickException(f"No account has that address. The site's admins are: {admins}.")

@@ -29,7 +29,7 @@ def serve() -> None:
             # Now, since a disk that is full later could not take it.
             folders.secret_key()
         database = [] if environment.DATABASE_URL else [stack.enter_context(postgres.running())]
-        schema.set_up_django()
+        schema.connect()
         schema.migrate()
 
         from webapp.jobs.models import Queue
@@ -53,8 +53,8 @@ def web(host: str, processes: int) -> None:
             )
         )
     with services.listen(host) as listener:
-        schema.set_up_django()
-        schema.migrate(PATIENCE)
+        schema.connect(PATIENCE)
+        schema.migrate()
 
         from webapp.accounts.models import User
 
@@ -71,14 +71,15 @@ def work(queues: Sequence[str]) -> None:
 
 
 @contextmanager
-def site_database(patience: float = 0) -> Iterator[None]:
+def site_database(*, migrate: bool = True, patience: float = 0) -> Iterator[None]:
     """Django, ready for a command: on the running site's database, or else on one started for the while."""
     with ExitStack() as stack:
         if not environment.DATABASE_URL and not postgres.answers():
             stack.enter_context(_lock_data_folder())
             stack.enter_context(postgres.running())
-        schema.set_up_django()
-        schema.migrate(patience)
+        schema.connect(patience)
+        if migrate:
+            schema.migrate()
         yield
 
 

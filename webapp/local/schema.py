@@ -23,11 +23,15 @@ def set_up_django() -> None:
     django.setup()
 
 
-def migrate(patience: float = 0) -> None:
-    """Waits `patience` seconds for a database that does not answer."""
+def connect(patience: float = 0) -> None:
+    """Sets Django up, and waits `patience` seconds for a database that does not answer."""
+    set_up_django()
+    _wait(_silence, patience)
+
+
+def migrate() -> None:
     from webapp.jobs.broker import install_queues
 
-    _wait(_silence, patience)
     with _alone():
         call_command("migrate", verbosity=0, skip_checks=True)
         call_command("createcachetable", verbosity=0)

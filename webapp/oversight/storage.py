@@ -17,7 +17,7 @@ KINDS = {
     "texts": _("Texts and files"),
     "hadith": _("Hadith"),
     "annotations": _("Annotations"),
-    "results": _("Results and models"),
+    "results": _("Results, models and exports"),
 }
 # A large value is a row of its own, and Postgres knows its size without reading it.
 # Each line has its kind, its model, its field, and the way to its project.
@@ -31,6 +31,7 @@ _LARGE_VALUES = [
     ("results", "analyses.Preparation", "data", "run__project"),
     ("results", "analyses.Round", "data", "run__project"),
     ("results", "publications.Part", "data", "publication__project"),
+    ("results", "archives.Piece", "data", "archive__job__project"),
 ]
 _SAMPLED_BYTES = 4 * 2**20
 

@@ -57,7 +57,7 @@ def users(request: Request) -> HttpResponse:
     if request.method == "POST":
         link = site_url(request) + invitations.invite_to_site(request.user, **cleaned(SiteInvitationForm(request.POST)))
     sought = cleaned(SearchForm(request.GET))["q"]
-    found = User.objects.filter(Q(name__icontains=sought) | Q(email__icontains=sought))
+    found = User.objects.accounts().filter(Q(name__icontains=sought) | Q(email__icontains=sought))
     page = _page(request, found.annotate(projects=Count("memberships")).order_by("-is_active", "name", "pk"))
     owned = _owned_bytes(list(page))
     context = {
@@ -74,7 +74,7 @@ def users(request: Request) -> HttpResponse:
 
 @for_admins
 def account(request: Request, pk: int) -> HttpResponse:
-    person = get_object_or_404(User, pk=pk)
+    person = get_object_or_404(User.objects.accounts(), pk=pk)
     link = site_url(request) + resets.issue(person, by=request.user) if request.method == "POST" else None
     context = {
         "tab": "users",
@@ -90,7 +90,10 @@ def account(request: Request, pk: int) -> HttpResponse:
 @for_admins
 @require_POST
 def change_account(request: Request, pk: int) -> HttpResponse:
-    person, change = get_object_or_404(User, pk=pk), cleaned(AccountChangeForm(request.POST))["change"]
+    person, change = (
+        get_object_or_404(User.objects.accounts(), pk=pk),
+        cleaned(AccountChangeForm(request.POST))["change"],
+    )
     if change in ("open", "close"):
         people.set_active(request.user, person, change == "open")
     else:
