@@ -33,7 +33,8 @@ _LARGE_VALUES = [
     ("results", "publications.Part", "data", "publication__project"),
     ("results", "archives.Piece", "data", "archive__job__project"),
 ]
-_SAMPLED_BYTES = 4 * 2**20
+# Enough to tell each project's share to within a few in a hundred.
+_SAMPLED_BYTES = 2 * 2**20
 
 
 def database_size() -> int:
