@@ -21,6 +21,7 @@ from webapp.annotations import assignments
 from webapp.annotations.services import annotate
 from webapp.api import reference, tokens
 from webapp.api.models import Token
+from webapp.archives.services import start_export
 from webapp.hadith.models import Collection
 from webapp.hadith.training import start_training
 from webapp.publications.models import Publication
@@ -119,6 +120,7 @@ api-publications-detail         publication GET     viewer
 api-publications-detail         publication DELETE  owner
 api-publications-publish        publication POST    owner
 api-publications-withdraw       publication POST    owner
+api-archives-export             -           POST    owner
 """
 EXAMPLES = int(os.environ.get("API_EXAMPLES", "4"))
 LISTS = """
@@ -133,6 +135,8 @@ IN_NO_PROJECT = {
     "api-notices-list",
     "api-notices-detail",
     "api-notices-read",
+    # They are their maker's alone; see test_archives.py.
+    *(f"api-archives-{name}" for name in ("list", "detail", "file", "import-file")),
     *(f"api-{name}-list" for name in LISTS.split()),
 }
 
@@ -161,8 +165,10 @@ def rows(owner, project, corpus, upload, work, scheme, member, people):
     collection = Collection.objects.get(pk=client_of(owner).post("/api/v1/collections/upload/", sheet).json()["id"])
     work()
     model = start_training(owner, project, "Mine", "own", [collection.pk])
+    archive = start_export(owner, project)
     work()
     found = {
+        "archive": archive,
         "collection": collection,
         "report": collection.reports.first(),
         "topic-model": model,

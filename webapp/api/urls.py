@@ -4,6 +4,7 @@ from rest_framework.routers import SimpleRouter
 from webapp.api import reference, tokens
 from webapp.api.resources import (
     annotations,
+    archives,
     hadith,
     projects,
     publications,
@@ -34,6 +35,7 @@ RESOURCES = {
     "topic-models": hadith.TopicModels,
     "numeral-tables": tables.NumeralTables,
     "publications": publications.Publications,
+    "archives": archives.Archives,
 }
 router = SimpleRouter()
 for name, resource in RESOURCES.items():

@@ -1,0 +1,1 @@
+"""Keeping a whole site's data: backing it up, restoring it, and checking it."""
