@@ -1,4 +1,6 @@
+import errno
 import json
+import os
 import subprocess
 import zipfile
 from pathlib import Path
@@ -8,7 +10,10 @@ from urllib.request import urlopen
 import psycopg
 import pytest
 
+from nlp.messages import InputError
 from tests.site import Site, wait_until
+from webapp.keeping import backups
+from webapp.keeping.files import written_whole
 
 ARCHIVE = Path(__file__).parents[1] / "web" / "kept_archives" / "format-1.tahqiq"
 REPEAT = """
@@ -81,7 +86,14 @@ def test_a_backup_is_private_and_is_not_overwritten(site, backup):
     before = backup.read_bytes()
     assert "--overwrite" in refusal(site, "backup", backup)
     assert (backup.read_bytes(), backup.stat().st_mode & 0o777) == (before, 0o600)
-    assert list(site.folder.glob("*.unfinished")) == []
+
+
+def test_a_write_that_fails_leaves_the_earlier_file_and_no_other(tmp_path):
+    (path := tmp_path / "earlier").write_bytes(b"earlier")
+    with pytest.raises(InputError, match="No space left"), written_whole(path, overwrite=True) as file:
+        file.write(b"half")
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    assert [(each, each.read_bytes()) for each in tmp_path.iterdir()] == [(path, b"earlier")]
 
 
 def test_a_wiped_machine_gets_everything_back(site, backup, tmp_path):
@@ -94,9 +106,11 @@ def test_a_wiped_machine_gets_everything_back(site, backup, tmp_path):
 
 
 def test_an_outside_database_is_restored_and_an_older_backup_is_migrated(site, backup, tmp_path):
-    ask(site, "CREATE DATABASE outside")
+    # As on an institute's server, the site's user is no superuser and cannot make databases.
+    ask(site, "CREATE ROLE plain LOGIN")
+    ask(site, "CREATE DATABASE outside OWNER plain")
     ask(site, "CREATE TABLE another_program AS SELECT 1 AS kept", database="outside")
-    address = f"postgresql://tahqiq@{quote(str(site.folder / 'data' / 'postgres'), safe='')}/outside"
+    address = f"postgresql://plain@{quote(str(site.folder / 'data' / 'postgres'), safe='')}/outside"
     outside = {"DATABASE_URL": address, "TAHQIQ_DATA": str(tmp_path)}
     succeed(site, "restore", backup, **outside)
     restored = contents(site, "outside")
@@ -112,20 +126,28 @@ def test_an_outside_database_is_restored_and_an_older_backup_is_migrated(site, b
     assert contents(site, "outside").keys() == {*restored, "another_program"}
 
 
-def test_a_restore_that_is_refused_or_fails_changes_nothing(site, backup, tmp_path):
-    before, data = contents(site), backup.read_bytes()
+def test_a_damaged_or_newer_backup_is_refused_with_the_cause(backup, tmp_path):
+    data = backup.read_bytes()
     (tmp_path / "cut").write_bytes(data[:-30])
     (tmp_path / "flipped").write_bytes(data[:50_000] + bytes([data[50_000] ^ 1]) + data[50_001:])
-    files = {
-        "cut short": tmp_path / "cut",
-        "damaged": tmp_path / "flipped",
-        "newer Tahqiq": repacked(backup, tmp_path / "newer", {"migrations": [["texts", "9999_later"]]}),
-        # Its checksum is right, so this one fails only when the old tables have been dropped.
-        "nothing was changed": repacked(backup, tmp_path / "late", dump=lambda dump: dump[:-2000]),
-    }
+    files = [
+        ("not a backup", ARCHIVE),
+        ("cut short", tmp_path / "cut"),
+        ("damaged", tmp_path / "flipped"),
+        ("newer Tahqiq", repacked(backup, tmp_path / "format", {"format": backups.FORMAT + 1})),
+        ("newer Tahqiq", repacked(backup, tmp_path / "tables", {"migrations": [["texts", "9999_later"]]})),
+    ]
+    for cause, path in files:
+        with pytest.raises(InputError, match=cause), backups.opened(path):
+            pass
+
+
+def test_a_restore_that_is_refused_or_fails_changes_nothing(site, backup, tmp_path):
+    before = contents(site)
     assert "--replace" in refusal(site, "restore", backup)
-    for cause, path in files.items():
-        assert cause in refusal(site, "restore", path, "--replace")
+    # Its checksum is right, so it fails only when the old tables have been dropped.
+    late = repacked(backup, tmp_path / "late", dump=lambda dump: dump[:-2000])
+    assert "nothing was changed" in refusal(site, "restore", late, "--replace")
     assert contents(site) == before
 
 

@@ -11,10 +11,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db.models import BinaryField
 from django.test import Client
 from django.utils import timezone
-from lxml import html
+from lxml import etree, html
 
 from nlp.hadith.parallels import Index
 from nlp.messages import InputError
+from nlp.results import Branch, Edge, Graph, Line, Matrix, Node, Place, Point, Points, Series, Tree
 from tests import whole_project
 from tests.hadith_samples import SHEET, as_csv, corpus_zip
 from tests.web.access import wrong_answers
@@ -33,12 +34,14 @@ from webapp.archives.tables import LEFT_OUT, TABLES
 from webapp.hadith import blobs, installing, sheets
 from webapp.hadith import services as collecting
 from webapp.hadith.models import Blob, Collection, Parallel, Report
+from webapp.jobs.attempts import Superseded
 from webapp.jobs.models import Job
-from webapp.keeping.checking import CHECKS, Scope
+from webapp.keeping.checking import site_faults
 from webapp.projects import invitations
 from webapp.projects.models import Membership, Project
 from webapp.publications import services as publishing
 from webapp.publications.models import Part
+from webapp.shapes import charts, drawing
 from webapp.texts.models import Block, Original, Passage
 from webapp.texts.services import destroy, trash
 
@@ -87,8 +90,8 @@ def edited(change):
     return gzip.compress(b"".join(lines), 1)
 
 
-def faults(project=None):
-    return [f"{fault.what}: {fault.problem}" for _stage, check in CHECKS for fault in check(Scope(project))]
+def faults():
+    return [f"{fault.what}: {fault.problem}" for fault in site_faults()]
 
 
 def counts():
@@ -132,7 +135,11 @@ def page_texts(client, project):
     ]
     pages = [client.get(each.get_absolute_url(), follow=True) for each in things]
     assert {page.status_code for page in pages} == {200}
-    return [html.fromstring(page.text).find(".//main") for page in pages]
+    found = [html.fromstring(page.text).find(".//main") for page in pages]
+    for main in found:
+        # They list the members.
+        etree.strip_elements(main, "script")
+    return found
 
 
 def drawn(body):
@@ -175,7 +182,7 @@ def test_an_archive_of_every_format_still_imports_whole(path, stranger, as_user)
     project, (_heading, tables) = imported(stranger, path.read_bytes()), unpacked(path.read_bytes())
     stored = {table.name: table.in_project(project).count() for table in TABLES if table.paths}
     assert {name: len(rows) for name, rows in tables.items() if name != "people"}.items() <= stored.items()
-    assert faults(project) == []
+    assert faults() == []
     client = as_user(stranger)
     assert "Questioned" in "".join(page.text_content() for page in page_texts(client, project))
     assert "a second thought" in client.get(f"/p/{project.pk}/annotations/").text
@@ -291,6 +298,7 @@ def test_parallels_find_the_library_under_other_ids_or_do_without(owner, project
     assert (in_library(without), without.collections.get().library_size) == ([], 0)
     install()
     assert in_library(imported(stranger, data)) == links != []
+    assert faults() == []
 
 
 def setting(table, **values):
@@ -324,6 +332,8 @@ EDITS = {
     "cannot be filled in": setting("runs", finding=sentence("%(a).1simg src=x onerror=alert(1) ", a="x")),
     "repeats itself": setting("runs", finding=sentence("%(a)s" * 9, a=sentence("%(b)s" * 9, b="x"))),
     "has a loop": result_of({"shape": "tree", "leaves": [{}], "branches": [{"children": [0, 1], "height": 1}]}),
+    "date is out of range": setting("jobs", finished_at="9999-12-31T23:59:59Z"),
+    "cut short": setting("publication-parts", name="en/9.svg", data=b"<a " * 100_000),
     "no such part": setting("publication-parts", name="en/1.pdf"),
 }
 
@@ -377,6 +387,38 @@ def test_an_archive_that_lacks_a_later_table_or_column_imports(stranger):
 )
 def test_markup_planted_in_a_publication_is_made_harmless(planted, left):
     assert markup.safe_part("en/body", planted.encode(), "new").decode() == left
+
+
+def test_every_kind_of_chart_comes_through_unchanged():
+    place, axes, nodes = Place("1", 0, 3), {"x_label": "x", "y_label": "y"}, [Node("a"), Node("<b>")]
+    shapes = [
+        Series(x=[1, 2], lines=[Line("a", [1, 2], errors=[0.1, 0.1])], places=[place, place], rule=1, **axes),
+        Matrix(rows=["a"], columns=["b", "c"], values=[[1, 2]], value_label="v"),
+        Points(points=[Point(1, 2, "a", "g", True, place)], **axes),
+        Tree(leaves=nodes, branches=[Branch([0, 1], 1, 0.5)]),
+        Graph(nodes=nodes, edges=[Edge(0, 1, 1)], layered=True),
+    ]
+    for shape in shapes:
+        svg = drawing.svg(charts.chart(shape, lambda place: "/pub/new/text/0/?at=0-3#passage")).encode()
+        safe = markup.safe_part("en/0.svg", svg, "new")
+        assert etree.canonicalize(safe.decode()) == etree.canonicalize(svg.decode())
+
+
+def test_a_withdrawn_publication_arrives_withdrawn(arrived, stranger, as_user):
+    publishing.publish(stranger, publication := arrived.publications.earliest("pk"))
+    publishing.withdraw(stranger, publication, "A mistake")
+    page = imported(stranger, exported(stranger, arrived)).publications.earliest("pk").get_absolute_url()
+    assert (Client().get(page).status_code, "A mistake" in as_user(stranger).get(page).text) == (404, True)
+
+
+def test_an_export_that_is_stopped_in_mid_table_leaves_the_connection_usable(arrived, stranger):
+    def stop(stage, done):
+        if done > 0.2:
+            raise Superseded
+
+    with pytest.raises(Superseded):
+        exported(stranger, arrived, progress=stop)
+    assert stranger.memberships.get().project == arrived
 
 
 def test_planted_markup_does_not_reach_the_page(stranger, as_user):

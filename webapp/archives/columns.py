@@ -27,7 +27,6 @@ class Column:
 _PLAIN: list[tuple[type, Any]] = [
     (models.BooleanField, bool),
     (models.FloatField, float),
-    (models.DateTimeField, Annotated[datetime, Meta(tz=True)]),
     (models.DateField, date),
     (models.UUIDField, UUID),
     (models.BinaryField, bytes),
@@ -42,6 +41,8 @@ def column_of(field: Any) -> Column:
         return Column(Message | str, contents.wording)
     if isinstance(field, ArrayField) and isinstance(field.base_field, models.TextField):
         return Column(list[str])
+    if isinstance(field, models.DateTimeField):
+        return Column(Annotated[datetime, Meta(tz=True)], _moment)
     if field.choices:
         return Column(Literal[tuple(str(value) for value, _label in field.choices)])
     if isinstance(field, models.CharField):
@@ -54,6 +55,13 @@ def column_of(field: Any) -> Column:
             return Column(plain)
     # JSON and arrays may hide ids, which no field declares.
     raise TypeError(f"Say in its table's `special` what {field} holds.")
+
+
+def _moment(value: datetime, references: References) -> datetime:
+    """Near the ends of the calendar, showing one in another time zone or by the Hijri year fails."""
+    if not 1000 <= value.year < 3000:
+        raise ValueError("a date is out of range")
+    return value
 
 
 def _follow(field: Any, value: int, references: References) -> int | None:

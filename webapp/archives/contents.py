@@ -19,6 +19,7 @@ from webapp.texts.models import Manuscript, Version
 
 _PLACEHOLDER = re.compile(r"%\((\w+)\)s|%%")
 _MOST_REPEATS = 10
+_DEEPEST = 20
 _MOST_DIGITS = 20
 _NO_ROW = 0
 """In place of the id of a row that has been deleted."""
@@ -30,13 +31,15 @@ def wording(value: Message | str, references: References) -> Message | str:
     return value
 
 
-def _repeats(message: Message) -> int:
+def _repeats(message: Message, depth: int = 0) -> int:
     """How often one value can come in the sentence.
 
     A template is filled in after it has been escaped, so a conversion such as `%(name).1s` could cut a tag open.
     """
+    if depth > _DEEPEST:
+        raise ValueError("a sentence is nested too deeply")
     most = 1
-    inner = {name: _repeats(value) for name, value in message.values.items() if isinstance(value, Message)}
+    inner = {name: _repeats(value, depth + 1) for name, value in message.values.items() if isinstance(value, Message)}
     for template in filter(None, (message.template, message.plural)):
         names = Counter(filter(None, _PLACEHOLDER.findall(template)))
         if "%" in _PLACEHOLDER.sub("", template) or names.keys() - message.values.keys():

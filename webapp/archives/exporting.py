@@ -18,6 +18,7 @@ from webapp.archives import pieces, stream
 from webapp.archives.references import Leaving
 from webapp.archives.soundness import first_fault
 from webapp.archives.tables import TABLES, Selection, Table
+from webapp.hadith.store import within
 from webapp.jobs.attempts import Attempt
 from webapp.keeping.snapshot import snapshot
 from webapp.projects.models import Project
@@ -60,11 +61,11 @@ def export_project(
         sections = [stream.Section(each.name, list(each.columns), len(references.ids[each.model])) for each in TABLES]
         with stream.writing(file, sections) as writer:
             for number, (table, rows) in enumerate(chosen):
-                for done in _write(table, rows, references, writer):
-                    progress(_WRITING, (number + done) / len(chosen))
+                share = within(progress, number / len(chosen), (number + 1) / len(chosen))
+                _write(table, rows, references, writer, share)
 
 
-def _write(table: Table, rows: QuerySet[Any], references: Leaving, writer: stream.Writer) -> Iterator[float]:
+def _write(table: Table, rows: QuerySet[Any], references: Leaving, writer: stream.Writer, progress: Progress) -> None:
     names, ids = list(table.columns), references.ids[table.model]
     shape: Any = tuple[tuple(map(table.type_of, names))]  # type: ignore[misc]
     with _streamed(rows, [table.field(name) for name in names]) as found:
@@ -75,7 +76,7 @@ def _write(table: Table, rows: QuerySet[Any], references: Leaving, writer: strea
             except ValueError as error:
                 raise _unfit(f"{table.model._meta.model_name} {ids[index]}: {error}") from error
             writer.write(row.values())
-            yield index / len(ids)
+            progress(_WRITING, index / len(ids))
 
 
 @contextmanager

@@ -67,8 +67,13 @@ class _Rewriter(HTMLParser):
         self._open: list[str] = []
 
     def rewritten(self, markup: str) -> str:
-        self.feed(markup)
-        self.close()
+        try:
+            self.feed(markup)
+        except AssertionError as error:  # the parser's way to refuse a declaration
+            raise ValueError("a page cannot be read") from error
+        # Not `close`, which takes quadratic time over tags that never end.
+        if self.rawdata:
+            raise ValueError("a page is cut short")
         self._close_from(0)
         return "".join(self._written)
 

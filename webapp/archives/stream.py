@@ -92,7 +92,7 @@ class Writer:
 def writing(file: IO[bytes], sections: list[Section]) -> Iterator[Writer]:
     _check_rows(sections)
     # With no name and no time in it, the same project gives the same bytes.
-    with io.BufferedWriter(gzip.GzipFile("", "wb", 2, file, mtime=0), _CHUNK) as output:  # type: ignore[type-var]
+    with io.BufferedWriter(gzip.GzipFile("", "wb", 2, file, mtime=0), _CHUNK) as output:
         output.write(msgspec.json.encode(Contents(_KIND, FORMAT, nlp.__version__, sections)) + b"\n")
         yield Writer(output)
         unpacked = output.tell()

@@ -28,6 +28,7 @@ from webapp.archives.references import Arriving, References
 from webapp.database import integer_array
 from webapp.hadith.models import Blob, Chapter, Collection, Guess, Kind, LeftOut, Parallel, Report, Sheet, Training
 from webapp.hadith.store import terms_of
+from webapp.jobs.handlers import HANDLERS
 from webapp.jobs.models import ACTIVE, Job, State
 from webapp.projects.models import Project
 from webapp.publications.models import Part, Publication
@@ -140,7 +141,7 @@ def _stand_in(row: Row, arriving: Arriving) -> None:
 
 def _stop_job(row: Row, references: References) -> None:
     """No archive sets a worker going."""
-    if row["kind"] in ("hadith-install", EXPORT, IMPORT):
+    if row["kind"] not in HANDLERS.keys() - {"hadith-install", EXPORT, IMPORT}:
         raise ValueError("the job is not a project's")
     if row["state"] in ACTIVE:
         row.update(state=State.CANCELLED.value, finished_at=row["created_at"])

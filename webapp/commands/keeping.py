@@ -50,16 +50,12 @@ def check() -> None:
 
     count = 0
     with site_database():
-        from webapp.keeping.checking import CHECKS, Scope
-        from webapp.keeping.snapshot import snapshot
+        from webapp.keeping.checking import site_faults
 
-        with snapshot():
-            for stage, find in CHECKS:
-                click.echo(stage, err=True)
-                for fault in find(Scope()):
-                    count += 1
-                    where = f"Project {fault.project_id}" if fault.project_id else "Site"
-                    click.echo(_printable(f"{where}: {fault.what}: {fault.problem}."))
+        for fault in site_faults(lambda stage: click.echo(stage, err=True)):
+            count += 1
+            where = f"Project {fault.project_id}" if fault.project_id else "Site"
+            click.echo(_printable(f"{where}: {fault.what}: {fault.problem}."))
     if count:
         raise click.ClickException(f"Faults found: {count:,}. `tahqiq restore` brings back a backup from before them.")
     click.echo("Nothing is missing or altered.")

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 import msgspec
+from django.db import DatabaseError
 from django.db.models import BinaryField, CharField, Count, Exists, F, Func, OuterRef, Q, QuerySet
 from safetensors import SafetensorError
 from safetensors.numpy import load
@@ -24,6 +25,7 @@ from webapp.hadith import blobs
 from webapp.hadith.models import Blob, Collection, Report, Training
 from webapp.hadith.store import terms_of
 from webapp.jobs.models import State
+from webapp.keeping.snapshot import snapshot
 from webapp.projects.models import Project
 from webapp.publications.models import Publication
 from webapp.texts import places
@@ -266,8 +268,7 @@ def _linked_parts(body: str) -> Iterator[str]:
             yield name + {"": "", "csv": ".rows", "svg": ".svg"}[extension]
 
 
-Check = Callable[[Scope], Iterator[Fault]]
-CHECKS: list[tuple[Message, Check]] = [
+CHECKS: list[tuple[Message, Callable[[Scope], Iterator[Fault]]]] = [
     (_("Checking the uploaded files"), originals),
     (_("Checking the texts"), versions),
     (_("Checking the texts' words"), tokens),
@@ -279,3 +280,15 @@ CHECKS: list[tuple[Message, Check]] = [
     (_("Checking the results"), results),
     (_("Checking the publications"), publications),
 ]
+
+
+def site_faults(begin: Callable[[Message], None] = lambda stage: None) -> Iterator[Fault]:
+    """Each check sees one moment, so work that goes on beside it is not taken for a fault."""
+    for stage, check in CHECKS:
+        begin(stage)
+        try:
+            with snapshot():
+                yield from check(Scope())
+        except DatabaseError as error:
+            # As when the disk has spoilt one of Postgres's own files. The other checks may still find something.
+            yield Fault(None, stage, _("the database could not read it all (%(reason)s)", reason=str(error)))
