@@ -3,8 +3,9 @@
 import re
 from pathlib import Path
 
-from nlp import formats
+from nlp import files, formats
 from nlp.formats.document import Document
+from nlp.formats.limits import MAX_FILE_BYTES
 from nlp.messages import InputError, _
 from nlp.works import Author, Work
 
@@ -18,12 +19,11 @@ def death_year(name: str) -> int | None:
 
 
 def read_file(path: Path) -> Document:
+    data = files.read_bytes(path, MAX_FILE_BYTES)
     try:
-        return formats.read(path.read_bytes(), path.name)
+        return formats.read(data, path.name)
     except InputError as error:
         raise InputError(_("%(file)s: %(problem)s", file=str(path), problem=error.message)) from error
-    except OSError as error:
-        raise InputError(_("%(file)s: %(problem)s", file=str(path), problem=error.strerror or str(error))) from error
 
 
 def read_work(path: Path, author: Author | None = None) -> Work:

@@ -1,33 +1,36 @@
 """Spreadsheets, CSV files and pasted cells as rows of text, and which of their columns is which."""
 
 import csv
-import datetime
 import io
 import re
 import unicodedata
-import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
+from operator import itemgetter
 
 from charset_normalizer import from_bytes
 
-from nlp.messages import InputError, _
+from nlp.confined import Parser
+from nlp.messages import InputError, Message, _
 from nlp.text import normalise
+from nlp.workbooks import Cell, Part, as_text
 
 MAX_BYTES = 200_000_000
-MAX_UNPACKED_BYTES = 1_000_000_000
+"""Of the file, and the characters in all its cells."""
 MAX_ROWS = 200_000
 MAX_COLUMNS = 500
 MAX_CELLS = 20_000_000
+MAX_CELL_CHARACTERS = 1_000_000
 
+_WORKBOOK = Parser("nlp.workbooks:rows", Part)
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SEPARATORS = "\t,;|\u061b"
 _ROWS_SAMPLED = 50
-_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\r?\n', re.IGNORECASE)
+_SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?\r?\n', re.IGNORECASE)
 
-Cell = str | int | float
 Names = Mapping[str, Sequence[str]]
 """For each field, the headings that stand for it, the best first."""
 
@@ -35,92 +38,85 @@ Names = Mapping[str, Sequence[str]]
 def read_sheet(data: bytes, name: str) -> list[list[str]]:
     """Every cell as text, in rows of one width. Entry i is the row that a spreadsheet numbers i + 1.
 
-    A workbook gives its first visible sheet that has cells. For pasted text, pass it as UTF-8 with any name.
+    A workbook gives its first visible sheet that has Arabic. For pasted text, pass it as UTF-8 with any name.
     """
-    return [[_as_text(cell) for cell in row] for row in read_cells(data, name)]
+    return [[as_text(cell) for cell in row] for row in read_cells(data, name)]
 
 
 def read_cells(data: bytes, name: str) -> list[list[Cell]]:
     """As `read_sheet`, but a workbook's numbers stay numbers, for a sheet that is to be written again."""
     if len(data) > MAX_BYTES:
-        raise InputError(
-            _("%(file)s is larger than %(size)s MB. Divide it into several files.", file=name, size=MAX_BYTES // 10**6)
-        )
-    rows: list[Sequence[Cell]] = [*(_workbook_rows if data.startswith((_ZIP, _OLE)) else _text_rows)(data, name)]
-    while rows and not _filled(map(_as_text, rows[-1])):
-        rows.pop()
+        raise InputError(_too_heavy(name))
+    if data.startswith((_ZIP, _OLE)):
+        return _within_limits(_workbook_rows(data, name), name)
+    return _text_rows(data, name)
+
+
+def _within_limits(found: Iterable[Sequence[Cell]], name: str) -> list[list[Cell]]:
+    """Blank cells past the limits do not count: a spreadsheet writes every row and column that was ever formatted."""
+    rows: list[Sequence[Cell]] = []
+    width = characters = 0
+    for number, row in filter(itemgetter(1), enumerate(found, 1)):
+        texts = [cell if isinstance(cell, str) else "0" for cell in row]
+        if not (joined := "".join(texts)).strip():
+            continue
+        width, characters = max(width, min(len(row), MAX_COLUMNS)), characters + len(joined)
+        if not _fits(number, width) or "".join(texts[MAX_COLUMNS:]).strip():
+            raise InputError(_too_large(name))
+        if characters > MAX_BYTES:
+            raise InputError(_too_heavy(name))
+        if max(map(len, texts)) > MAX_CELL_CHARACTERS:
+            raise InputError(
+                _(
+                    "%(file)s, row %(row)s: a cell has more than %(limit)s characters. Divide its text among rows.",
+                    file=name,
+                    row=str(number),
+                    limit=MAX_CELL_CHARACTERS,
+                )
+            )
+        rows += [*[()] * (number - 1 - len(rows)), row[:MAX_COLUMNS]]
     if not rows:
         raise InputError(_("%(file)s is empty.", file=name))
-    width = max(map(len, rows))
-    _check_size(len(rows), width, name)
     return [[*row, *[""] * (width - len(row))] for row in rows]
 
 
-def _check_size(height: int, width: int, name: str) -> None:
-    if height > MAX_ROWS or width > MAX_COLUMNS or height * width > MAX_CELLS:
-        raise InputError(
-            _(
-                "%(file)s is too large: a sheet may have %(rows)s rows, %(columns)s columns and %(cells)s cells. "
-                "Divide it into several files.",
-                file=name,
-                rows=MAX_ROWS,
-                columns=MAX_COLUMNS,
-                cells=MAX_CELLS,
-            )
-        )
+def _fits(height: int, width: int) -> bool:
+    return height <= MAX_ROWS and width <= MAX_COLUMNS and height * width <= MAX_CELLS
+
+
+def _too_heavy(name: str) -> Message:
+    return _("%(file)s is larger than %(size)s MB. Divide it into several files.", file=name, size=MAX_BYTES // 10**6)
+
+
+def _too_large(name: str) -> Message:
+    return _(
+        "%(file)s is too large: a sheet may have %(rows)s rows, %(columns)s columns and %(cells)s cells. "
+        "Divide it into several files, or delete any stray cell far outside the table.",
+        file=name,
+        rows=MAX_ROWS,
+        columns=MAX_COLUMNS,
+        cells=MAX_CELLS,
+    )
 
 
 def _filled(row: Iterable[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
-def _workbook_rows(data: bytes, name: str) -> list[list[Cell]]:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
+def _workbook_rows(data: bytes, name: str) -> Iterator[list[Cell]]:
+    too_large = _too_large(name)
     try:
-        if data.startswith(_ZIP):
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                    raise InputError(_("%(file)s is too large to unpack. Divide it into several files.", file=name))
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for about in workbook.sheets_metadata:
-            if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
-                if sheet.end:
-                    _check_size(sheet.end[0] + 1, sheet.end[1] + 1, name)
-                    return [[_as_cell(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
-    except (CalamineError, zipfile.BadZipFile) as error:
-        raise InputError(
-            _(
-                "%(file)s is not a spreadsheet, or is damaged or locked with a password. Save it as XLSX or CSV.",
-                file=name,
-            )
-        ) from error
-    return []
+        for part in _WORKBOOK.parts(data, too_large):
+            if not _fits(*part.size):
+                raise InputError(too_large)
+            yield from part.rows
+    except InputError as error:
+        if error.message is too_large:
+            raise
+        raise InputError(_("%(file)s: %(problem)s", file=name, problem=error.message)) from error
 
 
-def _as_cell(cell: object) -> Cell:
-    if isinstance(cell, bool) or not isinstance(cell, int | float):
-        return _as_text(cell)
-    return int(cell) if cell % 1 == 0 else cell
-
-
-def _as_text(cell: object) -> str:
-    match cell:
-        case str():
-            return cell
-        case bool():
-            return str(cell).upper()
-        case float():
-            # A spreadsheet shows fifteen digits, and no point after a whole number.
-            return str(int(cell)) if cell.is_integer() else f"{cell:.15g}"
-        case datetime.datetime():
-            return cell.isoformat(" ").removesuffix(" 00:00:00")
-        case _:
-            return str(cell)
-
-
-def _text_rows(data: bytes, name: str) -> list[list[str]]:
+def _text_rows(data: bytes, name: str) -> list[list[Cell]]:
     # Codes and numbers among Arabic words look like noise to the library, which then passes over valid UTF-8.
     readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1256"], threshold=10)
     decoded = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
@@ -131,23 +127,32 @@ def _text_rows(data: bytes, name: str) -> list[list[str]]:
         text, separator = text[declared.end() :], declared[1]
     else:
         separator = _separator(text)
-    rows: list[list[str]] = []
+    # One row is parsed whole, so an endless one must be refused beforehand.
+    if text.count(separator) + max(map(text.count, "\r\n")) > MAX_CELLS:
+        raise InputError(_too_large(name))
     try:
-        rows.extend(islice(_parse(text, separator, strict=True), MAX_ROWS + 1))
+        return _within_limits(_parse(text, separator, strict=True), name)
     except csv.Error as error:
         # Lenient parsing would drop quotation marks, or swallow the rows after one that is never closed.
         if separator in "\t\0":
             # Pasted cells are quoted only when they must be, so here a quotation mark is part of the text.
-            return [line.split(separator) for line in re.split(r"\r\n?|\n", text, maxsplit=MAX_ROWS + 1)]
+            return _within_limits((line.rstrip("\n").split(separator) for line in io.StringIO(text, None)), name)
         raise InputError(
             _(
                 "%(file)s, row %(row)s: a quotation mark is not closed, or text follows it. "
                 "Correct the row, or save the sheet as XLSX.",
                 file=name,
-                row=len(rows) + 1,
+                row=_sound_rows(text, separator) + 1,
             )
         ) from error
-    return rows
+
+
+def _sound_rows(text: str, separator: str) -> int:
+    count = 0
+    with suppress(csv.Error):
+        for _row in _parse(text, separator, strict=True):
+            count += 1
+    return count
 
 
 def _parse(text: str, separator: str, strict: bool = False) -> Iterator[list[str]]:

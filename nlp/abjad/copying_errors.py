@@ -40,11 +40,11 @@ def outliers(values: Sequence[int]) -> list[Outlier]:
         return []
     orders = [order for order in (2, 3, 4) if order == 2 or len(values) >= 3 * order]
     order = min(orders, key=lambda order: max(roughness(values, order), 1) * 2**order)
-    found: list[tuple[float, Outlier]] = []
-    for gain, outlier in sorted(_candidates(values, order), key=lambda candidate: -candidate[0]):
-        if all(abs(outlier.index - other.index) > order for _gain, other in found):
-            found.append((gain, outlier))
-    return sorted((outlier for _gain, outlier in found), key=lambda outlier: outlier.index)
+    found: dict[int, Outlier] = {}
+    for _gain, outlier in sorted(_candidates(values, order), key=lambda candidate: -candidate[0]):
+        if found.keys().isdisjoint(range(outlier.index - order, outlier.index + order + 1)):
+            found[outlier.index] = outlier
+    return [found[index] for index in sorted(found)]
 
 
 def _candidates(values: Sequence[int], order: int) -> Iterator[tuple[float, Outlier]]:

@@ -9,6 +9,8 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from nlp.messages import Message, _
 
 HIGHEST_POWER = 12
+_LARGEST_FACTORED = 10**15
+"""sympy factors the coefficients in search of a short form, which for larger ones can take hours."""
 
 Term = tuple[Fraction, int]
 """A coefficient and the power of the unknown."""
@@ -71,7 +73,13 @@ class Formula:
         import sympy
 
         terms = {(power,): sympy.Rational(value) for power, value in self.difference.items()}
-        found = dict.fromkeys(sympy.Poly.from_dict(terms, sympy.Symbol("x")).real_roots())
+        polynomial = sympy.Poly.from_dict(terms, sympy.Symbol("x"))
+        height = polynomial.clear_denoms(convert=True)[1].primitive()[1].max_norm()
+        if height > _LARGEST_FACTORED and polynomial.degree() > 1:
+            # No root but 0 is smaller than about 1 / height, so each is found to nine digits.
+            ranges = polynomial.sqf_part().intervals(inf=0, eps=sympy.Rational(1, 10**9 * height), fast=True, sqf=True)
+            return tuple(Root("", float(high)) for _low, high in ranges if high > 0)
+        found = dict.fromkeys(polynomial.real_roots())
         return tuple(
             Root("" if root.has(sympy.CRootOf) else _radicals(str(root)), float(root)) for root in found if root > 0
         )

@@ -16,6 +16,8 @@ PROTECTED = _("This file is protected by a password. Open it with the password a
 
 _FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, OverflowError)
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_LISTED_MEMBER = b"PK\x01\x02"
+_PARTS_A_DOCUMENT = 25
 _CLUTTER = re.compile(
     r"(?:^|/)(?:\.(?!\.?/)|__MACOSX(?:/|$)|~\$|(?:thumbs\.db|desktop\.ini|(?:readme|licen[cs]e)(?:\.\w+)?)$)"
     r"|\.ya?ml$|text_questionnaire\.md$",
@@ -44,20 +46,24 @@ def in_natural_order(paths: Iterable[str]) -> list[str]:
 
 class Archive:
     def __init__(self, data: bytes) -> None:
+        too_many = InputError(
+            _("This ZIP holds more than %(limit)s files. Divide it into smaller ones.", limit=limits.MAX_MEMBERS)
+        )
+        # zipfile reads the whole list before it can be counted. This count takes in the parts of Word files too.
+        if data.count(_LISTED_MEMBER) > _PARTS_A_DOCUMENT * limits.MAX_MEMBERS:
+            raise too_many
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
         except (*_FAULTS, NotImplementedError) as error:
             raise InputError(DAMAGED) from error
         if len(self._zip.infolist()) > limits.MAX_MEMBERS:
-            raise InputError(
-                _("This ZIP holds more than %(limit)s files. Divide it into smaller ones.", limit=limits.MAX_MEMBERS)
-            )
+            raise too_many
         self._members: dict[str, zipfile.ZipInfo] = {}
         for member in self._zip.infolist():
             if member.filename and not member.filename.endswith(("/", "\\")):
                 self._members[_path(member)] = member
         self.paths = in_natural_order(self._members)
-        self._taken = 0
+        self._taken = self._tags = 0
 
     def __contains__(self, path: str) -> bool:
         return path in self._members
@@ -73,10 +79,13 @@ class Archive:
         return self._first_bytes(path, self.size(path) + 1)
 
     def read_part(self, path: str) -> bytes:
-        """A member that is part of one document. The parts share one limit, however often each is asked for."""
+        """A member that is part of one document. The parts share the limits, however often each is asked for."""
         self._taken += self.size(path) if path in self._members else 0
         limits.check_size(self._taken)
-        return self.read(path)
+        part = self.read(path)
+        self._tags += part.count(b"<")
+        limits.check_tags(self._tags)
+        return part
 
     def peek(self, path: str) -> bytes:
         """Enough of a member to tell its format, or nothing if it cannot be read."""

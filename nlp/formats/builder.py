@@ -4,11 +4,13 @@ import re
 
 from msgspec.structs import replace
 
+from nlp.formats import limits
 from nlp.formats.characters import clean, one_line, western_digits
 from nlp.formats.document import Aside, AsideKind, Document, Heading, Metadata, Page
 
 # Anything longer is a paragraph with a heading's tag, and would swamp a table of contents.
 _LONGEST_HEADING = 500
+_LONGEST_PAGE_LABEL = 100
 _SPACES = re.compile("  +")
 _LINE_BREAKS = re.compile("\n[ \n]+")
 
@@ -18,6 +20,10 @@ def _tidy(text: str) -> str:
         return text
     text = _SPACES.sub(" ", clean(text).replace("\t", " ").replace("\xa0", " "))
     return _LINE_BREAKS.sub("\n", text).replace(" \n", "\n")
+
+
+def _page_label(label: str) -> str:
+    return western_digits(one_line(label[:_LONGEST_PAGE_LABEL]))
 
 
 class Builder:
@@ -93,11 +99,12 @@ class Builder:
 
     def start_page(self, number: str, volume: str = "") -> None:
         """A page begins with the next word. One that holds none of the author's words is not listed."""
-        self._next_page = Page(0, western_digits(one_line(number)), western_digits(one_line(volume)))
+        self._next_page = Page(0, _page_label(number), _page_label(volume))
         self._asides_of_next_page = len(self._asides)
 
     def end_page(self, number: str, volume: str = "") -> None:
         """Name the page that ends here. What follows lies on a page whose number is not yet known."""
+        number, volume = _page_label(number), _page_label(volume)
         if not self._next_page and self._length:
             start = self._pages.pop().start if self._pages else 0
             if not self._pages or (self._pages[-1].number, self._pages[-1].volume) != (number, volume):
@@ -114,6 +121,7 @@ class Builder:
             return
         if self._heading_start is not None and self._length - self._heading_start <= _LONGEST_HEADING:
             self._headings.append(Heading(self._heading_start, self._length, self._heading_level))
+            self._check_landmarks()
         self._heading_level, self._heading_start = 0, None
 
     def open_aside(self, kind: AsideKind) -> None:
@@ -126,6 +134,7 @@ class Builder:
     def set_aside(self, kind: AsideKind, text: str) -> None:
         if text := _tidy(text).strip():
             self._asides.append(Aside(self._length, kind, text))
+            self._check_landmarks()
 
     def document(self, format: str) -> Document:
         while self._open_asides:
@@ -134,12 +143,16 @@ class Builder:
         pages = self._pages if any(page.number or page.volume for page in self._pages) else []
         return Document("".join(self._parts), format, pages, self._headings, self._asides, self.metadata)
 
+    def _check_landmarks(self) -> None:
+        limits.check_landmarks(len(self._pages) + len(self._headings) + len(self._asides))
+
     def _widen_gap(self, character: str) -> None:
         if character == "\n" or (character == " " and not self._gap):
             self._gap = character
 
     def _begin_page(self, page: Page, start: int) -> None:
         self._pages.append(replace(page, start=start))
+        self._check_landmarks()
         self._next_page = None
         # A running head comes before its page's first word, and must not fall on the page before.
         first = self._asides_of_next_page

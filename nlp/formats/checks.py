@@ -10,14 +10,16 @@ from nlp.messages import InputError, _
 EMPTY = _("This file is empty. Check that the text was saved in it, and upload it again.")
 
 # German or French in Windows-1252 decodes with a stray Arabic letter inside Latin words, which is no Arabic word.
-_ARABIC_WORD = re.compile(f"(?<![A-Za-z])[{ARABIC_LETTERS}][{ARABIC_LETTERS}\u0640\u064b-\u0652]*+(?![A-Za-z])")
+_ARABIC_RUN = re.compile(f"[{ARABIC_LETTERS}][{ARABIC_LETTERS}\u0640\u064b-\u0652]*+")
+_LATIN_LETTER = re.compile("[A-Za-z]")
 _ACCENT_IN_WORD = re.compile("[àâçèéêëîï][\u0621-\u064a]")
 _FINAL_ONLY = re.compile("[ة\ufe93\ufe94]")
 
 
 def check(document: Document) -> None:
     text = document.text
-    if not _ARABIC_WORD.search(text):
+    limits.check_words(text)
+    if not _has_arabic(text):
         raise _no_arabic(document)
     middle = len(text) // 2
     sample = text[max(0, middle - 1000) : middle + 1000]
@@ -30,11 +32,18 @@ def check(document: Document) -> None:
                 "out of a PDF. Upload the file that it was made from, or read the pages with an OCR tool."
             )
         )
-    limits.check_words(text)
+
+
+def _has_arabic(text: str) -> bool:
+    return any(
+        not _LATIN_LETTER.match(text, run.end())
+        and (len(run[0]) > 1 or not _LATIN_LETTER.match(text[run.start() - 1 : run.start()]))
+        for run in _ARABIC_RUN.finditer(text)
+    )
 
 
 def _no_arabic(document: Document) -> InputError:
-    if any(_ARABIC_WORD.search(aside.text) for aside in document.asides):
+    if any(_has_arabic(aside.text) for aside in document.asides):
         return InputError(
             _(
                 "The only Arabic in this file is in notes, headers, text boxes or an editor's matter, which are set "

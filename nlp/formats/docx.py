@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from lxml import etree
+
 from nlp.formats import word
 from nlp.formats.archives import DAMAGED, Archive
 from nlp.formats.builder import Builder
@@ -80,20 +82,27 @@ class _Reader:
             word.add_paragraph(builder, "".join(self._pieces), level, iter(self._asides))
             self._pieces, self._asides = [], []
 
-    def _plain_pieces(self, parent: Element) -> Iterator[str]:
-        for element in parent:
+    def _plain_pieces(self, parent: Element, follow_calls: bool = True) -> Iterator[str]:
+        """Word has no notes to notes, so the calls in a note that was called from here are not followed."""
+        events = etree.iterwalk(parent, events=("start", "end"))
+        for event, element in events:
             tag = tag_of(element)
-            if tag in ("t", "delText"):
+            if element is parent:
+                continue
+            if event == "end":
+                yield "\n" if tag == "p" else ""
+            elif tag in ("t", "delText"):
                 yield element.text or ""
+            elif tag in _WITHOUT_TEXT:
+                events.skip_subtree()
             elif (
-                tag.endswith("Reference")
+                follow_calls
+                and tag.endswith("Reference")
                 and (note := self._notes.pop((tag, element.get(f"{self._w}id")), None)) is not None
             ):
-                yield f" [{''.join(self._plain_pieces(note)).strip()}] "
-            elif tag not in _WITHOUT_TEXT:
+                yield f" [{''.join(self._plain_pieces(note, follow_calls=False)).strip()}] "
+            else:
                 yield _CHARACTERS.get(tag, "")
-                yield from self._plain_pieces(element)
-                yield "\n" if tag == "p" else ""
 
     def _gather(self, parent: Element) -> None:
         for element in parent:

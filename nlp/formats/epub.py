@@ -31,6 +31,8 @@ def read(archive: Archive) -> Document:
     pages = {path: parse_html(archive.read_part(path)) for path in paths}
     apart = {path_of(item) for item in spine if "nav" in item.get("properties", "").split()}
     apart |= {path_of(entry) for entry in package.iter("{*}reference") if entry.get("type") in _NOT_THE_WORK}
+    if apart.issuperset(paths):
+        apart = set()
 
     builder = Builder()
     builder.metadata = _metadata(package)
@@ -38,7 +40,7 @@ def read(archive: Archive) -> Document:
     for path, page in pages.items():
         if posixpath.basename(path) == "info.xhtml" and "المؤلف" in (card := plain_text(page)):
             shamela.read_card(card, builder)
-        elif path in apart and not apart.issuperset(paths):
+        elif path in apart:
             builder.set_aside("front-matter", plain_text(page))
         else:
             reader.add(page)

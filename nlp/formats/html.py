@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container
+from itertools import islice
 
 from lxml import etree
 
@@ -10,7 +11,7 @@ from nlp.formats.builder import Builder
 from nlp.formats.document import AsideKind, Document
 from nlp.formats.footnotes import Footnotes
 from nlp.formats.html_notes import is_call, is_note, linked_notes, names_of
-from nlp.formats.markup import Element, Leave, nothing, parse_html, walk, words_of
+from nlp.formats.markup import Element, Leave, mark_in, nothing, outermost, parse_html, walk, words_of
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BLOCKS = {
@@ -80,12 +81,12 @@ class Pages:
     def add(self, root: Element) -> None:
         if sheets := root.xpath(_named("PageText")):
             self._add_shamela_export(sheets)
-        elif sheets := root.xpath(".//div[@id='book-container'][following-sibling::div[@class='center']]"):
+        elif sheets := outermost(filter(_has_label, root.iterfind(".//div[@id='book-container']"))):
             for sheet in sheets:
                 label = _PAGE_LABEL.search(words_of(next(sheet.itersiblings("div"))))
                 self._builder.start_page(*((label[2], label[1] or "") if label else ("",)))
                 self._add_sheet(sheet)
-        elif sheets := root.xpath(_named("nass")):
+        elif sheets := outermost(root.xpath(_named("nass"))):
             for sheet in sheets:
                 self._builder.start_page(sheet.get("data-page-num", ""))
                 self._add_sheet(sheet)
@@ -99,17 +100,17 @@ class Pages:
             walk(root, self._enter, self._add_text)
 
     def _add_shamela_export(self, sheets: list[Element]) -> None:
+        known = set(sheets)
+        for sheet in reversed(sheets):
+            # An unclosed tag puts a page inside the one before.
+            if any(outer in known for outer in sheet.iterancestors("div")):
+                sheet.getparent().remove(sheet)
         numbers = [words_of(sheet.find(".//span[@class='PageNumber']")) for sheet in sheets]
         # The catalogue pages come first and have no number. In a book without numbers there is one, with no head.
         has_card = len(sheets) > 1 and sheets[0].find("div[@class='PageHead']") is None
         first = next((index for index, number in enumerate(numbers) if number), int(has_card))
         if first:
             shamela.read_card("\n".join(map(plain_text, sheets[:first])), self._builder)
-        known = set(sheets)
-        for sheet in sheets:
-            # An unclosed tag puts a page inside the one before.
-            if any(outer in known for outer in sheet.iterancestors("div")):
-                sheet.getparent().remove(sheet)
         for sheet, label in zip(sheets[first:], numbers[first:], strict=True):
             number = re.search(r"\d+", label)
             volume = _VOLUME.search(words_of(sheet.find(".//span[@class='PartName']")))
@@ -119,7 +120,7 @@ class Pages:
     def _add_sheet(self, sheet: Element) -> None:
         """One printed page, with numbered notes at its foot."""
         etree.strip_tags(sheet, "font", "sup")
-        blocks = sheet.xpath(".//*[@class='footnote' or @class='hamesh'][not(ancestor::*[@class='footnote'])]")
+        blocks = outermost(sheet.xpath(".//*[@class='footnote' or @class='hamesh']"))
         self._placed.update(blocks)
         self._footnotes = Footnotes(self._builder, "\n".join(map(plain_text, blocks)).split("\n"))
         self._sheet = sheet
@@ -187,16 +188,23 @@ class Pages:
     def _marks_page(self, element: Element, names: list[str]) -> bool:
         if not names:
             return False
-        if "page-footer" in names and (label := _PAGE_LABEL.fullmatch(words_of(element))):
+        if "page-footer" in names and (label := _PAGE_LABEL.fullmatch(mark_in(element) or "")):
             self._builder.end_page(label[2], label[1] or "")
             return True
-        if {"pagebreak", "doc-pagebreak", "pagenum"}.isdisjoint(names) or len(words := words_of(element)) > 20:
+        if {"pagebreak", "doc-pagebreak", "pagenum"}.isdisjoint(names):
+            return False
+        if (words := mark_in(element)) is None or len(words) > 20:
             return False
         if number := element.get("data-page-number") or element.get("title") or element.get("aria-label") or words:
             digits = re.search(r"\d+\w?", number)
             self._builder.start_page(digits[0] if digits else number.strip("[]() "))
         self._builder.add(" " if element.tag in _BLOCKS else "")
         return True
+
+
+def _has_label(sheet: Element) -> bool:
+    """Shamela's EPUB names each page in a line below it."""
+    return any(below.get("class") == "center" for below in islice(sheet.itersiblings("div"), 5))
 
 
 def _head_words(head: Element) -> str:

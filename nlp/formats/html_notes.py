@@ -2,10 +2,11 @@
 
 import posixpath
 import re
+from itertools import islice
 from urllib.parse import unquote
 
 from nlp.formats.characters import ARABIC_LETTER
-from nlp.formats.markup import Element, words_of
+from nlp.formats.markup import Element, mark_in, words_of
 
 MARK = re.compile(r"[(\[{]? ?[\^¬]?(?:\d{1,4}|[*†‡]{1,3}) ?[)\]}]?")
 _NOTE_NAME = re.compile(
@@ -14,6 +15,7 @@ _NOTE_NAME = re.compile(
 )
 _CALL_NAME = re.compile(r"(?:doc-)?noteref|(?:mso|sd)?(?:foot|end)note[-_]?(?:ref(?:erence)?|anc|link)|reference")
 _NOTE_BLOCKS = ("p", "li", "div", "aside", "dd", "article", "section")
+_OPENING_TAGS = 30
 _ROUND_MARK = "()[]{} \t\n\xa0"
 
 
@@ -32,9 +34,9 @@ def is_call(element: Element, names: list[str]) -> bool:
     if element.tag not in ("a", "sup", "span"):
         return False
     if any(map(_CALL_NAME.fullmatch, names)):
-        return len(words_of(element)) < 12
+        return (mark := mark_in(element)) is not None and len(mark) < 12
     # A bare raised number may be an exponent, so it needs brackets or a link.
-    if element.tag == "sup" and MARK.fullmatch(mark := words_of(element)):
+    if element.tag == "sup" and MARK.fullmatch(mark := mark_in(element) or ""):
         return not mark.isdigit() or element.find(".//a") is not None
     return False
 
@@ -44,7 +46,9 @@ def linked_notes(pages: dict[str, Element]) -> dict[Element, Element]:
     waiting: dict[tuple[str, str], list[Element]] = {}
     notes: dict[Element, Element] = {}
     for path, page in pages.items():
-        for element in page.xpath("//*[@id or @name or @href]"):
+        for element in page.iter():
+            if not element.attrib:
+                continue
             for key in (element.get("id"), element.get("name")):
                 for call in waiting.pop((path, key), []):
                     if (note := _note_at(element, call)) is not None:
@@ -59,7 +63,7 @@ def linked_notes(pages: dict[str, Element]) -> dict[Element, Element]:
 def _could_call(link: Element) -> bool:
     if is_call(link, names_of(link)):
         return True
-    if link.tag != "a" or not MARK.fullmatch(mark := words_of(link)):
+    if link.tag != "a" or not MARK.fullmatch(mark := mark_in(link) or ""):
         return False
     raised = link.getparent().tag == "sup" or link.find(".//sup") is not None
     before = link.getparent().text if link.getprevious() is None else link.getprevious().tail
@@ -72,6 +76,6 @@ def _note_at(target: Element, call: Element) -> Element | None:
         return None
     if is_note(names_of(block)) or block.tag in ("li", "aside"):
         return block
-    opening = next((text.strip(_ROUND_MARK) for text in block.itertext() if text.strip(_ROUND_MARK)), "")
-    numbered = opening.startswith(words_of(call).strip(_ROUND_MARK))
-    return block if numbered and next(block.iterchildren(*_NOTE_BLOCKS), None) is None else None
+    texts = (text[:100].strip(_ROUND_MARK) for text in islice(block.itertext(), _OPENING_TAGS))
+    numbered = next(filter(None, texts), "").startswith(words_of(call).strip(_ROUND_MARK))
+    return block if numbered and all(child.tag not in _NOTE_BLOCKS for child in islice(block, _OPENING_TAGS)) else None

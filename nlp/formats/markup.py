@@ -1,8 +1,9 @@
 """Parsing and walking XML and HTML. No entity is expanded, and nothing is fetched."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from html.entities import html5
+from itertools import islice
 from typing import TypeAlias
 
 from lxml import etree
@@ -19,11 +20,16 @@ _TOO_DEEP = _(
 )
 _DEEPER_THAN_ALLOWED = etree.XPath(f"boolean({'/*' * (limits.MAX_XML_DEPTH + 1)})")
 _PARAGRAPH_END = re.compile(rb"</[pP] *>")
+# libxml2 compares each attribute of an HTML tag with all before it.
+_ENDLESS_TAG = re.compile(
+    rb"""<[A-Za-z][^\s<>]*+(?:\s++(?:"[^"<]*+"|'[^'<]*+'|[^\s<>])++){%d}""" % (limits.MAX_HTML_ATTRIBUTES + 1)
+)
+_MOST_TAGS_IN_A_MARK = 30
 _EMPTY_RAW_TEXT = re.compile(rb"<(?:title|script|style|textarea|iframe)\b[^<>]{0,500}/>")
 
 
 def parse_xml(data: bytes) -> Element:
-    _check_tags(data)
+    limits.check_tags(data.count(b"<"))
     # huge_tree lifts only libxml2's bounds on depth and on one run of text. Ours replace them.
     parser = etree.XMLParser(
         resolve_entities=False,
@@ -52,23 +58,24 @@ def parse_xml(data: bytes) -> Element:
 
 
 def parse_html(data: bytes) -> Element:
-    _check_tags(data)
+    limits.check_tags(data.count(b"<"))
     # A browser ends the line at a stray </p>, and Shamela relies on that. libxml2 would glue the lines together.
     source = _PARAGRAPH_END.sub(b"</p><br>", _EMPTY_RAW_TEXT.sub(b"", decode(data).encode()))
     # libxml2 also drops what follows an end tag that comes too early.
     source = re.sub(rb"</(?:body|html|BODY|HTML)>", b"", source)
+    if _ENDLESS_TAG.search(source):
+        raise InputError(
+            _(
+                "A tag in this file is never closed, or has more than %(limit)s attributes. "
+                "Correct it, or export the file again.",
+                limit=limits.MAX_HTML_ATTRIBUTES,
+            )
+        )
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
     root = etree.fromstring(source or b"<p>", parser)
     if any("depth" in entry.message for entry in parser.error_log):
         raise InputError(_TOO_DEEP)
     return etree.Element("html") if root is None else root
-
-
-def _check_tags(data: bytes) -> None:
-    if len(data) > limits.MAX_XML_TAGS and data.count(b"<") > limits.MAX_XML_TAGS:
-        raise InputError(
-            _("This file has more than %(limit)s tags. Divide it into volumes.", limit=limits.MAX_XML_TAGS)
-        )
 
 
 def tag_of(element: Element | None) -> str:
@@ -78,6 +85,21 @@ def tag_of(element: Element | None) -> str:
 
 def words_of(element: Element | None) -> str:
     return "" if element is None else one_line("".join(element.itertext()))
+
+
+def mark_in(element: Element) -> str | None:
+    """The words of what may be a call mark or a page number. None for a large element, which is not read through."""
+    is_large = len(element) and next(islice(element.iter(), _MOST_TAGS_IN_A_MARK, None), None) is not None
+    return None if is_large else words_of(element)
+
+
+def outermost(elements: Iterable[Element]) -> list[Element]:
+    """Those that lie in none of the others, so that no text is read twice. They must come in the file's order."""
+    found: list[Element] = []
+    for element in elements:
+        if not found or found[-1] not in element.iterancestors():
+            found.append(element)
+    return found
 
 
 def walk(root: Element, enter: Callable[[Element], Leave], add: Callable[[str], None]) -> None:

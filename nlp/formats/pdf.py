@@ -1,19 +1,22 @@
 """PDF with a text layer."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
 
-from nlp.formats import pdf_layout
+from nlp.confined import Parser
+from nlp.formats import limits, pdf_layout
 from nlp.formats.builder import Builder
 from nlp.formats.characters import ARABIC_LETTER
 from nlp.formats.document import Document
 from nlp.formats.footnotes import Footnotes
-from nlp.formats.pdf_glyphs import UNKNOWN, Sheet, sheets
+from nlp.formats.pdf_glyphs import TOO_HEAVY, UNKNOWN, Sheet, sheets
 from nlp.formats.pdf_layout import PrintedPage
 from nlp.formats.pdf_lines import RAISED, Line, lines_of
 from nlp.messages import InputError, _
 
+_PARSER = Parser(f"{__name__}:printed_pages", PrintedPage)
 _SCAN = _(
     "This PDF is a scan: its pages are pictures, with no text behind them. Read it with an OCR tool such as "
     "eScriptorium or Transkribus, and upload the export."
@@ -32,7 +35,7 @@ _COMMON = re.compile(
 
 
 def read(data: bytes) -> Document:
-    pages = [_printed_page(sheet) for sheet in sheets(data)]
+    pages = list(_PARSER.parts(data, TOO_HEAVY))
     _check_text_layer(pages)
     _turn_brackets([line for page in pages for line in page.lines + page.heads])
     pdf_layout.separate_heads(pages)
@@ -43,6 +46,14 @@ def read(data: bytes) -> Document:
     for page in pages:
         _add_page(page, size, builder)
     return builder.document("pdf")
+
+
+def printed_pages(data: bytes) -> Iterator[PrintedPage]:
+    characters = 0
+    for page in map(_printed_page, sheets(data)):
+        characters += len(page.margin) + sum(len(line.text) for line in page.lines + page.heads)
+        limits.check_characters(characters)
+        yield page
 
 
 def _printed_page(sheet: Sheet) -> PrintedPage:

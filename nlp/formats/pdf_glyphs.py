@@ -5,8 +5,9 @@ import logging
 import math
 import unicodedata
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
@@ -18,17 +19,25 @@ from pdfminer.pdffont import PDFFont, PDFUnicodeNotDefined
 from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
 from pdfminer.pdfparser import PDFParser
-from pdfminer.pdftypes import PDFStream, resolve1
+from pdfminer.pdftypes import PDFStream, resolve1, stream_value
 from pdfminer.psparser import literal_name
 from pdfminer.utils import Matrix, apply_matrix_pt, decode_text
 
 from nlp.formats import limits
 from nlp.formats.archives import DAMAGED, PROTECTED
+from nlp.formats.pdf_content import operations
 from nlp.messages import InputError, _
 
 UNKNOWN = "\ufffd"
 STRETCH = "\u200d"
 """A stroke that only lengthens a word to fill its line."""
+
+TOO_HEAVY = _("A page of this PDF is too crowded to be a page of text. Upload the PDF's source file.")
+
+# Colours, line styles and the like move no glyph.
+_OPERATORS = """q Q cm BT ET Tc Tw Tz TL Tf Ts Td TD Tm T* TJ Tj ' " BMC BDC EMC Do EI
+m l c v y h re S s f F f* B B* b b* n W W*""".split()
+_FARTHEST = 1e9
 
 # pdfminer warns of every flaw that it works round, which would bury a command's one message.
 logging.getLogger("pdfminer").setLevel(logging.CRITICAL)
@@ -72,7 +81,7 @@ def sheets(data: bytes) -> Iterator[Sheet]:
             device = _Device(resources, page)
             _Interpreter(resources, device).process_page(page)
             yield device.sheet
-    except InputError:
+    except (InputError, MemoryError):
         raise
     except PDFEncryptionError as error:
         raise InputError(PROTECTED) from error
@@ -85,26 +94,37 @@ class _Document(PDFDocument):
 
     def __init__(self, parser: PDFParser) -> None:
         self._measured: set[int] = set()
-        self._unpacked = 0
         super().__init__(parser)
 
     def getobj(self, objid: int) -> object:
         found = super().getobj(objid)
         if isinstance(found, PDFStream) and objid not in self._measured and "Width" not in found:
             self._measured.add(objid)
-            packed, unpacker = found.rawdata or b"", zlib.decompressobj()
+            packed, unpacker, size = found.rawdata or b"", zlib.decompressobj(), 0
             with suppress(zlib.error):
                 while packed and not unpacker.eof:
-                    self._unpacked += len(unpacker.decompress(packed, 1 << 24))
-                    limits.check_size(self._unpacked)
+                    size += len(unpacker.decompress(packed, 1 << 24))
+                    if size > limits.MAX_PDF_STREAM_BYTES:
+                        raise InputError(TOO_HEAVY)
                     packed = unpacker.unconsumed_tail
         return found
 
 
 class _Interpreter(PDFPageInterpreter):
-    """Follows the clipping path, which pdfminer ignores."""
+    """Follows the clipping path, which pdfminer ignores, and takes its operators from a faster parser."""
 
     device: "_Device"
+
+    def execute(self, streams: Sequence[object]) -> None:
+        # A form may draw itself.
+        own = [stream for stream in map(stream_value, streams) if stream.objid not in self.parent_stream_ids]
+        self.stream_ids = {stream.objid for stream in own if stream.objid is not None}
+        # A copy is unpacked, or the document would keep every page's content to the end.
+        for operator, operands in operations(b"\n".join(copy(stream).get_data() for stream in own)):
+            if known := _ACTIONS.get(operator):
+                action, count = known
+                if len(operands) >= count:
+                    action(self, *operands[len(operands) - count :])
 
     def get_current_state(self) -> Any:
         return super().get_current_state(), self.device.visible
@@ -120,6 +140,21 @@ class _Interpreter(PDFPageInterpreter):
             self.device.visible = max(low, min(heights)), min(high, max(heights))
 
     do_W_a = do_W
+
+
+def _action(operator: str) -> tuple[Callable[..., None], int]:
+    """The interpreter's method, by pdfminer's way of naming them, and how many operands it takes."""
+    method = getattr(_Interpreter, "do_" + operator.replace("*", "_a").replace('"', "_w").replace("'", "_q"))
+    return method, method.__code__.co_argcount - 1
+
+
+_ACTIONS = {operator.encode(): _action(operator) for operator in _OPERATORS}
+
+
+@lru_cache(maxsize=4096)
+def _glyph_of(font: PDFFont, cid: int) -> tuple[str, float]:
+    """Its letters and its width."""
+    return _letters(_text_of(font, cid)), font.char_width(cid)
 
 
 def _text_of(font: PDFFont, cid: int) -> str:
@@ -215,13 +250,15 @@ class _Device(PDFTextDevice):
         self, matrix: Matrix, font: PDFFont, fontsize: float, scaling: float, rise: float, cid: int, *_state: Any
     ) -> float:
         self._count()
-        text, width = _letters(_text_of(font, cid)), font.char_width(cid)
+        text, width = _glyph_of(font, cid)
         # LibreOffice draws its stretching strokes by themselves, and gives them no text.
         if text == UNKNOWN and width < 0.4 and getattr(font, "unicode_map", None) and self._stands_alone(font):
             text = STRETCH
         advance = width * fontsize * scaling
         a, b, c, d, x, y = matrix
         scale, angle = math.hypot(c, d), 0
+        if not abs(x) + abs(y) + abs(advance * a) + (abs(fontsize) + abs(rise)) * scale + abs(b) < _FARTHEST:
+            return advance
         # Browsers draw parts of the neighbouring pages' lines too, out of sight.
         if not self.visible[0] - 1 <= y <= self.visible[1] + 1:
             return advance
@@ -242,4 +279,4 @@ class _Device(PDFTextDevice):
     def _count(self) -> None:
         self._marks += 1
         if self._marks > limits.MAX_PDF_MARKS_A_PAGE:
-            raise InputError(_("A page of this PDF is too crowded to be a page of text. Upload the PDF's source file."))
+            raise InputError(TOO_HEAVY)

@@ -14,6 +14,9 @@ from nlp.formats.pdf_glyphs import STRETCH, UNKNOWN, Glyph
 RAISED = "\x02"
 """Stands on both sides of a raised number."""
 
+_LONGEST_GLYPH = 50
+"""Marks heaped on one letter beyond this are dropped."""
+
 # Over one letter a glyph, R being Arabic, L Latin, N a digit and S a sign inside a number: what runs left to right.
 _LEFT_TO_RIGHT = re.compile(r"(?:N+(?:SN+)*)?L(?:[ S.]*[LN])*|N+(?:SN+)*")
 _RIGHT_TO_LEFT = re.compile(r"R(?:[ S.]*R)*")
@@ -82,7 +85,8 @@ def _with_marks_attached(glyphs: list[Glyph]) -> list[Glyph]:
         if (base := next(near, None)) is None:
             middle = bisect_left(by_place, mark.left, key=lambda base: base.left)
             base = min(by_place[max(0, middle - 100) : middle + 100] or neighbours, key=partial(_distance, mark))
-        base.text += mark.text
+        if len(base.text) < _LONGEST_GLYPH:
+            base.text += mark.text
     return drawn
 
 

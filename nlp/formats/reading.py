@@ -45,6 +45,7 @@ def _read(data: bytes) -> Document:
     if kind := detection.markup_kind(data):
         return _read_as("transcriptions" if kind in ("page", "alto") else kind, data)
     text = decode(data)
+    limits.check_characters(len(text))
     return openiti.read(text) if openiti.recognises(text) else Document(text, "text")
 
 

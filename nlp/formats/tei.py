@@ -6,7 +6,7 @@ from nlp.formats.builder import Builder
 from nlp.formats.characters import ARABIC_LETTER
 from nlp.formats.document import AsideKind, Document, Metadata
 from nlp.formats.html_notes import MARK
-from nlp.formats.markup import Element, Leave, nothing, parse_xml, tag_of, walk, words_of
+from nlp.formats.markup import Element, Leave, mark_in, nothing, outermost, parse_xml, tag_of, walk, words_of
 
 _DIVISIONS = {"div", *(f"div{level}" for level in range(8))}
 _BLOCKS = {
@@ -32,8 +32,10 @@ def read(data: bytes) -> Document:
     if (header := root.find(".//{*}teiHeader")) is not None:
         builder.metadata = _metadata(header)
         builder.set_aside("front-matter", _spaced_words(header.find("{*}fileDesc")))
-    texts = [text for text in root.iter("{*}text") if tag_of(text.getparent()).upper().startswith("TEI")]
-    for text in [text for text in texts if any(map(str.strip, text.itertext()))] or root.iter("{*}sourceDoc"):
+    texts = outermost(text for text in root.iter("{*}text") if tag_of(text.getparent()).upper().startswith("TEI"))
+    for text in [text for text in texts if any(map(str.strip, text.itertext()))] or outermost(
+        root.iter("{*}sourceDoc")
+    ):
         walk(text, _Text(builder, text).enter, builder.add_flowing)
         builder.end_paragraph()
     return builder.document("tei")
@@ -112,7 +114,7 @@ class _Text:
             if place == "inline" and not element.get("resp") and kind in ("", "authorial"):
                 return None
             return "marginal" if "margin" in place + kind else "footnote"
-        if tag == "ref" and element.get("target", "").startswith("#") and MARK.fullmatch(words_of(element)):
+        if tag == "ref" and element.get("target", "").startswith("#") and MARK.fullmatch(mark_in(element) or ""):
             return "footnote"
         if (outer := tag_of(element.getparent())) in ("front", "back"):
             by_author = kind in _AUTHORS_DIVISIONS and not element.get("resp")
@@ -138,7 +140,9 @@ def _metadata(header: Element) -> Metadata:
     def first(*paths: str) -> str:
         """The first that the header has, in Arabic script if it is given in several."""
         for path in paths:
-            elements = header.findall(".//" + "//".join(f"{{*}}{step}" for step in path.split()))
+            elements = [header]
+            for step in path.split():
+                elements = outermost(inner for outer in elements for inner in outer.iterdescendants(f"{{*}}{step}"))
             if values := [words for element in elements if (words := words_of(element) or element.get("when", ""))]:
                 return next(filter(ARABIC_LETTER.search, values), values[0])
         return ""

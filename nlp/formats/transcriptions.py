@@ -11,7 +11,7 @@ from nlp.formats.archives import Archive
 from nlp.formats.builder import Builder
 from nlp.formats.characters import ARABIC_LETTER
 from nlp.formats.document import AsideKind, Document
-from nlp.formats.markup import Element, parse_xml, tag_of, words_of
+from nlp.formats.markup import Element, outermost, parse_xml, tag_of, words_of
 from nlp.messages import InputError, _
 
 # The names of PAGE itself, of Transkribus, of eScriptorium and of SegmOnto.
@@ -25,6 +25,7 @@ _ASIDES: tuple[tuple[re.Pattern[str], AsideKind], ...] = (
     (re.compile("titlepage|toc-entry"), "front-matter"),
 )
 _NUMBERING = re.compile("numbering|page.?num|foliation")
+_LONGEST_LABEL = 200
 _HEADING = re.compile("heading|title|rubric")
 _NUMBER = re.compile(r"\W*(\d{1,5} ?[abrvوظأب]?)\W*")
 
@@ -71,8 +72,9 @@ def _document(files: Iterable[bytes], builder: Builder) -> Document:
     is_alto = False
     for root in map(parse_xml, files):
         is_alto = tag_of(root).lower() == "alto"
-        for page in root.iter("{*}Page"):
-            regions = list(_alto_regions(page) if is_alto else _page_regions(page))
+        labels = {tag.get("ID"): tag.get("LABEL", "")[:_LONGEST_LABEL] for tag in root.iterfind("{*}Tags/*")}
+        for page in outermost(root.iter("{*}Page")):
+            regions = list(_alto_regions(page, labels) if is_alto else _page_regions(page))
             pages.append((page.get("PRINTED_IMG_NR") or _written_number(regions), regions))
     by_position = len(pages) > 1 and not any(number for number, _regions in pages)
     for position, (number, regions) in enumerate(pages, 1):
@@ -159,7 +161,7 @@ def _custom_index(element: Element) -> int:
 
 def _page_label(element: Element) -> str:
     found = re.search(r"structure ?\{[^{}]{0,200}?type: ?([^;}]+)", element.get("custom", ""))
-    return str(found[1] if found else element.get("type", "")).lower()
+    return str(found[1] if found else element.get("type", ""))[:_LONGEST_LABEL].lower()
 
 
 def _page_text(element: Element) -> str:
@@ -168,13 +170,11 @@ def _page_text(element: Element) -> str:
     return text.strip() or " ".join(map(_page_text, element.findall("{*}Word"))).strip()
 
 
-def _alto_regions(page: Element) -> Iterator[_Region]:
-    labels = {tag.get("ID"): tag.get("LABEL", "") for tag in page.getroottree().iterfind("{*}Tags/*")}
-
+def _alto_regions(page: Element, labels: dict[str, str]) -> Iterator[_Region]:
     def label(element: Element) -> str:
-        return " ".join(labels.get(name, "") for name in element.get("TAGREFS", "").split()).lower()
+        return " ".join(labels.get(name, "") for name in element.get("TAGREFS", "")[:_LONGEST_LABEL].split()).lower()
 
-    for block in page.iter("{*}TextBlock"):
+    for block in outermost(page.iter("{*}TextBlock")):
         margins = [tag_of(outer).lower() for outer in block.iterancestors() if tag_of(outer).endswith("Margin")]
         lines = [(label(line), _alto_text(line)) for line in block.iter("{*}TextLine")]
         yield _Region(" ".join([label(block), *margins]), lines)

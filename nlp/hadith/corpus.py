@@ -1,19 +1,18 @@
 """The six books from the LK Hadith Corpus (Altammami, Atwell and Alsalka 2019), as a folder or as its ZIP."""
 
-import io
 import re
-import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from nlp.files import read_bytes
+from nlp.formats.archives import Archive, is_zip
 from nlp.hadith.table import Unread
 from nlp.hadith.topics.scheme import topic_of_chapter
 from nlp.hadith.words import Words
 from nlp.messages import InputError, _
-from nlp.sheets import MAX_BYTES, read_sheet
+from nlp.sheets import MAX_BYTES, MAX_ROWS, read_sheet
 from nlp.specs import Progress
 
 COMMIT = "c45fa64aa40bf1d4a34b9b35359640a583b02881"
@@ -28,7 +27,8 @@ _BOOKS = {
     "Nesai": ("nasai", "Sunan al-Nasa'i", "سنن النسائي"),
     "IbnMaja": ("ibn-majah", "Sunan Ibn Majah", "سنن ابن ماجه"),
 }
-_CHAPTER_FILE = re.compile(rf"(?:^|/)({'|'.join(_BOOKS)})/Chapter(\d+)\.csv$")
+_CHAPTER_FILE = re.compile(rf"(?:^|/)({'|'.join(_BOOKS)})/Chapter(\d{{1,4}})\.csv$")
+_TOO_LARGE = _("This ZIP file is far larger than the LK Hadith Corpus.")
 _NEEDED = ("Chapter_Arabic", "Hadith_number", "Arabic_Hadith", "Arabic_Isnad")
 
 
@@ -93,32 +93,36 @@ def read_corpus(source: Path | bytes, progress: Progress = lambda stage, done: N
         raise InputError(_("This is not the LK Hadith Corpus: it has no file such as Bukhari/Chapter1.csv."))
     chapters: dict[str, list[Chapter]] = {book: [] for book in _BOOKS}
     unread: list[Unread] = []
+    reports = 0
     for done, ((book, number), read) in enumerate(sorted(files.items())):
         progress(_("Reading the six books"), done / len(files))
         file = f"{book}/Chapter{number}.csv"
         try:
             if chapter := _chapter(file, str(number), read_sheet(read(), file), unread):
                 chapters[book].append(chapter)
+                reports += len(chapter.reports)
         except InputError as error:
             unread.append(Unread(file, None, error.message))
-        except (OSError, zipfile.BadZipFile, zlib.error, RuntimeError):
-            unread.append(Unread(file, None, _("The file is damaged or cannot be opened.")))
+        if reports + len(unread) > MAX_ROWS:
+            raise InputError(_TOO_LARGE)
     collections = [Collection(*_BOOKS[book], book == "Bukhari", own) for book, own in chapters.items() if own]
     return Corpus(collections, unread)
 
 
 def _files(source: Path | bytes) -> Iterator[tuple[str, Callable[[], bytes]]]:
     if isinstance(source, Path) and source.is_dir():
-        yield from ((path.absolute().as_posix(), path.read_bytes) for path in source.rglob("*.csv"))
+        yield from (
+            (path.absolute().as_posix(), partial(read_bytes, path, MAX_BYTES)) for path in source.rglob("*.csv")
+        )
         return
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source)
-    except (zipfile.BadZipFile, OSError) as error:
-        raise InputError(_("Give the LK Hadith Corpus as its folder or as a ZIP file.")) from error
-    members = [member for member in archive.infolist() if _CHAPTER_FILE.search(member.filename)]
-    if sum(member.file_size for member in members) > 2 * MAX_BYTES:
-        raise InputError(_("This ZIP file is far larger than the LK Hadith Corpus."))
-    yield from ((member.filename, partial(archive.read, member)) for member in members)
+    data = source if isinstance(source, bytes) else read_bytes(source, MAX_BYTES)
+    if not is_zip(data):
+        raise InputError(_("Give the LK Hadith Corpus as its folder or as a ZIP file."))
+    archive = Archive(data)
+    paths = list(filter(_CHAPTER_FILE.search, archive.paths))
+    if sum(map(archive.size, paths)) > 2 * MAX_BYTES:
+        raise InputError(_TOO_LARGE)
+    yield from ((path, partial(archive.read, path)) for path in paths)
 
 
 def _chapter(file: str, number: str, rows: list[list[str]], unread: list[Unread]) -> Chapter | None:

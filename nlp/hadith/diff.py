@@ -1,13 +1,12 @@
 """Where two versions of a report differ, word by word. Vowel marks, hamzas and punctuation are no difference."""
 
 from dataclasses import dataclass
-from difflib import SequenceMatcher
+from itertools import groupby
 from typing import Literal
 
-from nlp.text import Span, Tokens, tokenise
+from rapidfuzz.distance import Indel
 
-_LONG = 2000
-"""In words. Past it, common words do not anchor a match, which would take quadratic time."""
+from nlp.text import Span, Tokens, tokenise
 
 
 @dataclass(frozen=True)
@@ -25,11 +24,19 @@ def diff(first: str, second: str, first_start: int = 0, second_start: int = 0) -
         tokenise(text).without([(0, start)]).with_waw_attached()
         for text, start in ((first, first_start), (second, second_start))
     )
-    matcher = SequenceMatcher(None, one.keys.tolist(), other.keys.tolist(), autojunk=len(other) > _LONG)
-    return [
-        Stretch(kind, _span(one, a, b, first_start), _span(other, c, d, second_start))
-        for kind, a, b, c, d in matcher.get_opcodes()
-    ]
+    # difflib takes cubic time over words that repeat.
+    steps = Indel.opcodes(one.keys.tolist(), other.keys.tolist())
+    stretches = []
+    for _equal, group in groupby(steps, lambda step: step.tag == "equal"):
+        run = list(group)
+        stretches.append(
+            Stretch(
+                run[0].tag if len(run) == 1 else "replace",
+                _span(one, run[0].src_start, run[-1].src_end, first_start),
+                _span(other, run[0].dest_start, run[-1].dest_end, second_start),
+            )
+        )
+    return stretches
 
 
 def _span(tokens: Tokens, first: int, last: int, start: int) -> Span:

@@ -25,7 +25,7 @@ PARALLEL = 0.55
 """The score from which two reports count as versions of one."""
 
 _MOST_PARALLELS = 50
-_CELLS = 20_000_000
+_CELLS = 5_000_000
 
 
 @dataclass(frozen=True)

@@ -93,3 +93,16 @@ def test_a_sheet_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(sheets, "MAX_ROWS", 3)
     with pytest.raises(InputError, match="too large"):
         read_sheet(as_csv(ROWS).encode(), "a.csv")
+
+
+def test_a_sheet_of_notes_before_the_arabic_one_is_passed_over():
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data) as book:
+        book.add_worksheet().write_row(0, 0, ["Collected in 2020"])
+        book.add_worksheet().write_row(1, 2, [7, "قال"])
+    assert read_sheet(data.getvalue(), "a.xlsx") == [[""] * 4, ["", "", "7", "قال"]]
+
+
+def test_blank_columns_past_the_limit_do_not_count():
+    rows = read_sheet(as_csv([row + [""] * 1000 for row in ROWS]).encode(), "a.csv")
+    assert [row[:2] for row in rows] == ROWS

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
+from nlp.files import MAX_MODEL_BYTES, read_bytes
 from nlp.messages import InputError, _
 
 DATA = Path(__file__).parents[2] / "data" / "atlas"
@@ -48,20 +49,19 @@ def write(path: Path, kind: str, arrays: Arrays, description: bytes = b"{}") -> 
 
 def read(path: Path, kind: str) -> Contents:
     try:
-        data = path.read_bytes()
+        data = read_bytes(path, MAX_MODEL_BYTES)
+    except InputError as error:
+        raise InputError(_("The atlas cannot be read. %(problem)s", problem=error.message)) from error
+    try:
         arrays = load(data)
         version, checksum = arrays.pop(f"tahqiq-{kind}").tolist()
-    except OSError as error:
-        raise InputError(
-            _("The atlas %(file)s cannot be read: %(problem)s.", file=str(path), problem=error.strerror or str(error))
-        ) from error
     except (SafetensorError, KeyError, ValueError, TypeError) as error:
         raise InputError(
             _("%(file)s is not an atlas, or is cut short. Make one with “tahqiq atlas-build”.", file=str(path))
         ) from error
     if version != FORMAT:
         raise outdated(path)
-    if checksum != _checksum(arrays):
+    if checksum != _checksum(arrays) or "description" not in arrays:
         raise InputError(_("The atlas %(file)s is damaged. Copy it or build it again.", file=str(path)))
     return Contents(arrays, arrays.pop("description").tobytes(), hashlib.sha256(data).hexdigest())
 

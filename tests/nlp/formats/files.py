@@ -1,10 +1,12 @@
 """Small files of each format, made from nothing."""
 
 import io
+import re
 import struct
 import zipfile
 
 import pytest
+from msgspec.structs import astuple
 
 from nlp.formats import read
 from nlp.messages import InputError
@@ -18,6 +20,21 @@ def refusal(data):
     with pytest.raises(InputError) as raised:
         read(data.encode() if isinstance(data, str) else data, "file")
     return str(raised.value)
+
+
+def assert_sound(document):
+    text = document.text
+    labels = [label for page in document.pages for label in (page.number, page.volume)]
+    about = [value for value in astuple(document.metadata) if isinstance(value, str)]
+    for stored in (text, *labels, *about, *(aside.text for aside in document.asides)):
+        assert not re.search("[\0\r\x02\u2028\ud800-\udfff]", stored)
+    starts = [page.start for page in document.pages]
+    assert starts == sorted(set(starts))
+    assert all(0 <= start < len(text) for start in starts)
+    assert all(0 <= heading.start < heading.end <= len(text) for heading in document.headings)
+    places = [aside.at for aside in document.asides]
+    assert places == sorted(places)
+    assert all(0 <= place <= len(text) for place in places)
 
 
 def pages(document):

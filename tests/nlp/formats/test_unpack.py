@@ -1,7 +1,7 @@
 import pytest
 
 from nlp.formats import limits, read, unpack
-from tests.nlp.formats.files import docx, page_xml, pages, refusal, zipped
+from tests.nlp.formats.files import docx, epub, page_xml, pages, refusal, zipped
 
 
 def paths(data):
@@ -66,3 +66,21 @@ def test_reading_a_zip_needs_exactly_one_text():
     assert read(zipped({"a.txt": "باب العلم"}), "a.zip").text == "باب العلم"
     assert "2 separate files" in refusal(zipped({"a": "نص", "b": "نص"}))
     assert "no texts" in refusal(zipped({".DS_Store": ""}))
+
+
+def test_the_parts_of_one_document_share_the_limit_on_tags(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_XML_TAGS", 100)
+    assert "100 tags" in refusal(epub(dict.fromkeys("abc", "<p>نص</p>" * 15)))
+
+
+@pytest.mark.parametrize("mark", ["<pb n='1'/>نص", "<head>باب</head>", "<note>حاشية</note>"])
+def test_pages_headings_and_notes_are_limited(monkeypatch, mark):
+    monkeypatch.setattr(limits, "MAX_LANDMARKS", 3)
+    assert "pages, headings and notes" in refusal(f"<TEI><text><body>{mark * 4}</body></text></TEI>")
+
+
+def test_words_are_counted_exactly_across_stretches(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_WORDS", 100)
+    monkeypatch.setattr(limits, "_COUNTED_AT_ONCE", 37)
+    assert read("قَالَ   ".encode() * 100, "").text
+    assert "100 words" in refusal("قَالَ،" * 101)
