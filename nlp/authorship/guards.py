@@ -6,15 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from nlp.authorship.overlap import SAME_TEXT, Index, Indices, passages
-from nlp.messages import Message, _, ngettext
+from nlp.authorship.running_text import FEWEST_WORDS, repetition, strangeness
+from nlp.messages import InputError, Message, _, ngettext
 from nlp.results import Verdict
 from nlp.reuse.quran import quoted
 from nlp.specs import Progress
 from nlp.text import Tokens
 from nlp.works import Work
 
-FEWEST_WORDS = 100
-"""With fewer words of its own, a text gets no verdict."""
 _NAMED = 5
 
 
@@ -53,13 +52,21 @@ def own_words(tokens: Tokens) -> Tokens:
     return tokens.where(~quoted(tokens))
 
 
+def reference_words(work: Work) -> Tokens:
+    """The own words of a work that others are measured against. One with no style would spoil every answer."""
+    tokens = own_words(work.tokens)
+    if problem := repetition(tokens, work.title):
+        raise InputError(_("%(problem)s Leave it out.", problem=problem))
+    return tokens
+
+
 def guard(questioned: Sequence[Work], known: Sequence[Work], progress: Progress = lambda stage, done: None) -> Guarded:
     """`progress` runs from 0 to 1; see `part`."""
     total = len(known) + len(questioned)
     texts = []
     for done, work in enumerate(known):
         progress(_("Setting quotations of the Qur'an aside"), done / total)
-        texts.append(own_words(work.tokens))
+        texts.append(reference_words(work))
     index = Index(texts)
     checked = []
     for done, work in enumerate(questioned, len(known)):
@@ -88,6 +95,8 @@ def listing(names: Sequence[str]) -> str | Message:
 
 def _check(work: Work, known: Sequence[Work], index: Index) -> Questioned:
     tokens, notes = own_words(work.tokens), []
+    if problem := repetition(tokens, work.title) or strangeness(tokens, work.title):
+        return Questioned(tokens.slice(0, 0), frozenset(), [problem])
     if verses := len(work.tokens) - len(tokens):
         notes.append(
             ngettext(

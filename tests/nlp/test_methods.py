@@ -1,5 +1,7 @@
 """What holds for every method, so that a new one is tested unasked."""
 
+import random
+
 import msgspec
 import pytest
 
@@ -60,3 +62,49 @@ def test_a_methods_settings_are_bounded(method):
         method.settings({"no-such-thing": 1})
     with pytest.raises(InputError, match="at least"):
         method.run({})
+
+
+def rewritten(inputs, write, roles):
+    return {
+        role: [Work.from_text(write(work), work.title, work.author) for work in works] if role in roles else works
+        for role, works in inputs.items()
+    }
+
+
+def verdicts(method, inputs, parameters):
+    """None for a refusal. JSON has no NaN, so one shows as a result that does not come back the same."""
+    try:
+        result = method.run(inputs, parameters)
+    except InputError:
+        return None
+    assert msgspec.json.decode(msgspec.json.encode(result)) == msgspec.msgpack.decode(msgspec.msgpack.encode(result))
+    return result.shapes(Verdict)
+
+
+def noise(work):
+    chance = random.Random(work.title)
+    return " ".join("".join(chance.choices("بتثجحخدذرزسشصضطظعغ", k=5)) for _ in range(work.words))
+
+
+def fewest_rounds(method):
+    return {each.name: each.bounds[0] for each in method.parameters if each.name in ("rounds", "trees")}
+
+
+@every_method
+@pytest.mark.parametrize(
+    "write",
+    [lambda work: "قال " * work.words, lambda work: f"{prose('A', 20)} " * (work.words // 20), noise],
+    ids=["one word", "one sentence", "noise"],
+)
+def test_a_text_with_no_style_gets_no_verdict(method, write):
+    inputs = inputs_for(method)
+    for roles in (["questioned"], inputs) if "questioned" in inputs else (inputs,):
+        found = verdicts(method, rewritten(inputs, write, roles), fewest_rounds(method))
+        assert not found or found[0].answer in (None, "undecided")
+
+
+@every_method
+@pytest.mark.parametrize("end", [0, 1], ids=["lowest", "highest"])
+def test_the_ends_of_the_bounds_give_a_result_or_a_refusal(method, end):
+    parameters = {each.name: each.bounds[end] for each in method.parameters if each.bounds}
+    assert verdicts(method, inputs_for(method), parameters | fewest_rounds(method)) != []

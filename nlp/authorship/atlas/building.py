@@ -14,7 +14,7 @@ from nlp.authorship.atlas.names import is_arabic, spaced
 from nlp.authorship.atlas.store import Atlas, AtlasWork, Description, Entry
 from nlp.authorship.atlas.weights import Coded, Weights
 from nlp.authorship.frequencies import Counts, commonest, frequency_table, spellings
-from nlp.authorship.guards import own_words
+from nlp.authorship.guards import reference_words
 from nlp.authorship.roles import CANDIDATES
 from nlp.messages import InputError, _
 from nlp.specs import Progress
@@ -42,7 +42,7 @@ def assemble(
     texts, codes, prints, counts = [], [], [], []
     for done, work in enumerate(ordered):
         progress(_("Counting words and phrases"), 0.8 * done / len(ordered))
-        texts.append(own_words(work.tokens))
+        texts.append(reference_words(work))
         codes.append(fitted.codes(texts[-1]))
         prints.append(np.unique(store.sampled_prints(texts[-1])))
         counts.append(Counts.of(texts[-1].keys))

@@ -9,7 +9,7 @@ import numpy as np
 from nlp.authorship.distances import Floats, z_scores
 from nlp.authorship.explore.features import Features, choose
 from nlp.authorship.frequencies import frequency_table
-from nlp.authorship.guards import FEWEST_WORDS, guard, own_words, part
+from nlp.authorship.guards import FEWEST_WORDS, guard, part, reference_words
 from nlp.messages import InputError, Message, _
 from nlp.results import Column, Node, Place, Table
 from nlp.specs import Request
@@ -56,7 +56,7 @@ def enough(work: Work, tokens: Tokens) -> Tokens:
 
 
 def style_words(work: Work) -> Tokens:
-    return enough(work, own_words(work.tokens))
+    return enough(work, reference_words(work))
 
 
 def slices(tokens: Tokens, words: int, most: int | None = None) -> list[Tokens]:

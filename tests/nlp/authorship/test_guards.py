@@ -12,7 +12,8 @@ THRONE_VERSE = "الله لا إله إلا هو الحي القيوم لا تأ
 
 def words(seed, count):
     letters = np.random.default_rng(seed).choice(list("بتثجحخدذرزسشصضطظعغ"), (count, 5))
-    return ["".join(word) for word in letters]
+    # Some have the article, or the text would not pass for Arabic.
+    return ["ال" * (number % 4 == 0) + "".join(word) for number, word in enumerate(letters)]
 
 
 def work(parts, title, author=None):

@@ -5,6 +5,8 @@ import pytest
 from nlp.works import Work
 
 WORDS = ["".join(random.Random(seed).choices("بتجحدرزسشصطعقكلمن", k=5)) for seed in range(200)]
+# Some have the article, or the text would not pass for Arabic.
+WORDS[:40:2] = ["ال" + word[:3] for word in WORDS[:40:2]]
 
 
 @pytest.fixture

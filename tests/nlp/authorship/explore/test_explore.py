@@ -9,7 +9,9 @@ from nlp.messages import InputError
 from nlp.results import Graph, Matrix, Points, Result, Series, Table, Tree, Word
 from nlp.text import tokenise
 from nlp.works import Work
+from tests.prose import prose
 
+OF_ZAYD, OF_AMR = prose("A", 300), prose("B", 300)
 VERSE = "لا تأخذه سنة ولا نوم له ما في السماوات وما في الأرض"
 
 
@@ -81,11 +83,12 @@ def test_too_many_texts_for_a_heat_map_give_a_download(library):
 @pytest.mark.parametrize(
     ("texts", "parameters", "cause"),
     [
-        (["زيد عمرو " * 200] * 2, {}, "three texts"),
-        (["زيد عمرو " * 200] * 3, {}, "do not differ"),
-        (["زيد " * 200, "عمرو " * 200, "بكر " * 200], {"culling": 100}, "Lower the culling"),
-        (["زيد " * 200, "عمرو " * 200, f"{VERSE} " * 30], {}, "Qur'an quotations are set aside"),
-        (["زيد " * 300] * 2, {"sampling": "random", "sample_words": 200, "samples": 200}, "fewer samples"),
+        ([OF_ZAYD] * 2, {}, "three texts"),
+        ([OF_ZAYD] * 3, {}, "do not differ"),
+        ([OF_ZAYD, OF_AMR, prose("C")], {"culling": 100, "features": "words-3"}, "Lower the culling"),
+        ([OF_ZAYD, OF_AMR, f"{VERSE} " * 30], {}, "Qur'an quotations are set aside"),
+        ([OF_ZAYD, OF_AMR], {"sampling": "random", "sample_words": 200, "samples": 200}, "fewer samples"),
+        ([OF_ZAYD, OF_AMR, "زيد عمرو " * 200], {}, "only repeats the same few words"),
     ],
 )
 def test_what_cannot_be_drawn_is_refused_with_the_cause(texts, parameters, cause):

@@ -20,6 +20,7 @@ TEXT = 'قال زيد - رحمه الله - لعمرو: "هل رأيت أرسط�
 
 def work(hand, number, author=True):
     words = ["".join(random.Random(f"{hand}{n}").choices("بتجحدرزسشصطعقكلمن", k=3 + n % 5)) for n in range(80)]
+    words[:20] = ["ال" + word for word in words[:20]]
     text = " ".join(random.Random(f"{hand}-{number}").choices(words, k=800))
     return Work.from_text(text, f"{hand}{number}", hand if author else None)
 
@@ -66,7 +67,7 @@ def test_texts_that_are_all_quran_or_all_alike_are_refused():
     verse = "لا تأخذه سنة ولا نوم له ما في السماوات وما في الأرض " * 50
     with pytest.raises(InputError, match="too few words"):
         run([Work.from_text(verse, "text")], [Work.from_text(verse, name, name) for name in "ab"])
-    with pytest.raises(InputError, match="cannot tell"):
+    with pytest.raises(InputError, match="only repeats"):
         run([work("a", 9, False)], [Work.from_text(f"{word} " * 500, word, word) for word in ("زيد", "زيد ")])
 
 
