@@ -11,7 +11,9 @@ from lxml import etree
 from nlp.messages import InputError, _
 from nlp.results import Finding, Place
 from webapp.annotations import review, services
+from webapp.annotations.exchange import anchoring
 from webapp.annotations.exchange.importing import import_w3c
+from webapp.annotations.exchange.w3c_reading import Selector, Target, raw_items
 from webapp.annotations.models import Annotation
 from webapp.annotations.suggestions import suggest
 from webapp.jobs.models import Job
@@ -115,3 +117,35 @@ def test_the_sheet_keeps_what_the_method_said_beside_the_correction(annotated, b
     columns = ("Origin", "Machine label", "Machine value", "Human label", "Human value", "Reviewer")
     assert [rows["بغداد"][column] for column in columns] == ["machine", "Town", "7", "Place", "8", "Owner"]
     assert rows["زيد\nفي"]["Note"] == "'=two\nlines <b>"
+
+
+@settings(derandomize=True, max_examples=200, deadline=None, database=None)
+@given(st.lists(st.sampled_from(["قال زيد ", "حدثنا عمرو ", "في "]), min_size=20, max_size=80).map("".join), st.data())
+def test_the_index_places_moved_words_just_as_a_scan_does(text, data):
+    start, length = data.draw(st.integers(0, len(text) - 24)), data.draw(st.integers(24, 90))
+    words = text[start : start + length]
+    expected = [at for at in range(len(text)) if text.startswith(words, at)]
+    assert sorted(anchoring.Anchorer(text)._look_up(words)) == expected
+
+
+def test_endless_searching_stops_but_well_quoted_annotations_still_go_in(monkeypatch):
+    text = " ".join(map(str, range(1000)))
+    monkeypatch.setattr(anchoring, "MOST_SEARCHED", 100 * len(text))
+    anchorer = anchoring.Anchorer(text)
+
+    def span(words):
+        return anchorer.span(Target(Selector("TextQuoteSelector", exact=words)))
+
+    with pytest.raises(InputError, match="Too many annotations"):
+        [span("999") for _time in range(200)]
+    assert span(text[2000:2040]) == (2000, 2040)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [(b"[" * 100_000, "nests too deeply"), (b"[" + b"[]," * 8_000_000, "250,000 annotations")],
+    ids=["depth", "values"],
+)
+def test_json_past_the_limits_is_refused(data, cause):
+    with pytest.raises(InputError, match=cause):
+        raw_items(data)

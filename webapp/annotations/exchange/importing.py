@@ -9,10 +9,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from nlp.messages import InputError, Message, _
-from nlp.text import Span
 from webapp.accounts.models import User
 from webapp.annotations import services
-from webapp.annotations.exchange.w3c_reading import Body, Item, Suggestion, Target, as_list, check, raw_items, uuid_of
+from webapp.annotations.exchange.anchoring import Anchorer
+from webapp.annotations.exchange.w3c_reading import Body, Item, Suggestion, as_list, check, raw_items, uuid_of
 from webapp.annotations.labels import label_for
 from webapp.annotations.models import Annotation, Comment, Label
 from webapp.projects.models import Project
@@ -39,22 +39,32 @@ def import_w3c(user: User, project: Project, data: bytes, into: Manuscript | Non
     require(user, Permission.REVIEW, project)
     report, importer = Report(), _Importer(user, project, into)
     known = set(project.annotations.values_list("uuid", flat=True))
-    annotations, replies = [], []
+    items, replies = [], []
     for number, raw in enumerate(raw_items(data), 1):
         try:
             item = check(raw)
-            if "replying" in as_list(item.motivation) and isinstance(item.only_target, str):
-                replies.append((number, item, uuid_of(item.only_target)))
-            elif item.uuid in known:
-                report.known += 1
-            else:
-                annotations.append(importer.annotation(item))
-                known.add(item.uuid)
+        except InputError as error:
+            report.problems.append((number, error.message))
+            continue
+        if "replying" in as_list(item.motivation) and isinstance(item.only_target, str):
+            replies.append((number, item, uuid_of(item.only_target)))
+        else:
+            items.append((number, item))
+    annotations = []
+    # Text by text, so that each is loaded once however the file mixes them.
+    for number, item in sorted(items, key=lambda entry: getattr(entry[1].only_target, "sha256", "")):
+        if item.uuid in known:
+            report.known += 1
+            continue
+        try:
+            annotations.append(importer.annotation(item))
+            known.add(item.uuid)
         except InputError as error:
             report.problems.append((number, error.message))
     services.add(user, annotations)
     report.added = len(annotations)
     _add_replies(user, project, replies, report)
+    report.problems.sort(key=lambda problem: problem[0])
     return report
 
 
@@ -94,12 +104,14 @@ class _Importer:
     def __init__(self, user: User, project: Project, into: Manuscript | None) -> None:
         self._user, self._project, self._into = user, project, into
         self._labels: dict[str, Label] = {}
-        self._version = cache(self._find_version)
-        self._text = lru_cache(maxsize=4)(lambda version: "".join(load_pieces(version)))
+        # Reversed, so that of two texts with one hash the first stands.
+        self._manuscripts = dict(reversed(project.manuscripts.live().values_list("versions__sha256", "pk")))
+        self._held = cache(lambda manuscript: hold(manuscript).version)
+        self._anchorer = lru_cache(maxsize=2)(lambda version: Anchorer("".join(load_pieces(version))))
 
-    def _find_version(self, sha256: str) -> Version | None:
-        manuscript = self._project.manuscripts.live().filter(versions__sha256=sha256).first() or self._into
-        return hold(manuscript.pk).version if manuscript else None
+    def _version(self, sha256: str) -> Version | None:
+        manuscript = self._manuscripts.get(sha256) or (self._into.pk if self._into else None)
+        return self._held(manuscript) if manuscript else None
 
     def _label(self, body: Body | None) -> Label:
         name = body.value if body else ""
@@ -129,7 +141,7 @@ class _Importer:
         start, end = (
             (position.start or 0, (position.start or 0) + len(quote))
             if item.is_orphan
-            else _anchor(self._text(version), target)
+            else self._anchorer(version).span(target)
         )
         bodies = item.bodies()
         tag = next((body for body in bodies if "tagging" in as_list(body.purpose)), None)
@@ -159,18 +171,3 @@ class _Importer:
             suggested_value=suggestion.value,
             remark=suggestion.remark or None,
         )
-
-
-def _anchor(text: str, target: Target) -> Span:
-    """By the words with those around them, or else by the words alone if they occur just once."""
-    quote, start = target.selector_of("TextQuoteSelector"), target.selector_of("TextPositionSelector").start
-    whole = quote.prefix + quote.exact + quote.suffix
-    if start is not None and start >= len(quote.prefix) and text.startswith(whole, start - len(quote.prefix)):
-        return start, start + len(quote.exact)
-    for words, before in ((whole, len(quote.prefix)), (quote.exact, 0)):
-        found = text.find(words)
-        if found >= 0 and text.find(words, found + 1) < 0:
-            return found + before, found + before + len(quote.exact)
-    raise InputError(
-        _("Its words, with those around them, are not in the text exactly once: %(words)s", words=quote.exact[:80])
-    )

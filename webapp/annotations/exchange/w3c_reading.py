@@ -13,9 +13,11 @@ from webapp.annotations.exchange.w3c import FORMAT_VERSION
 from webapp.annotations.models import LONGEST_NOTE
 
 MOST_ANNOTATIONS = 250_000
+MOST_VALUES = 15_000_000
+"""Each takes some 70 bytes of memory, and only two of the file. An annotation of ours has about 40."""
 Offset = Annotated[int, Meta(ge=0, le=2**31 - 1000)]
 # Postgres can store neither a NUL nor half a surrogate pair.
-_STORABLE = r"^[^\x00\ud800-\udfff]*$"
+_STORABLE = r"^[^\x00\ud800-\udfff]*+$"
 Text = Annotated[str, Meta(pattern=_STORABLE)]
 Short = Annotated[str, Meta(pattern=_STORABLE, max_length=200)]
 Note = Annotated[str, Meta(pattern=_STORABLE, max_length=LONGEST_NOTE)]
@@ -106,9 +108,14 @@ def uuid_of(address: str) -> UUID:
 
 def raw_items(data: bytes) -> list[Any]:
     """The annotations of a collection, a page or a list, or a single one; each is still to be checked."""
+    too_many = _("A file may hold %(limit)s annotations. Export them text by text.", limit=MOST_ANNOTATIONS)
+    if sum(map(data.count, (b",", b"[", b"{"))) > MOST_VALUES:
+        raise InputError(too_many)
     try:
         document = json.loads(data)
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise InputError(_("This file nests too deeply to be Web Annotations. Export it again as JSON-LD.")) from None
+    except ValueError as error:
         raise InputError(
             _("This is not a JSON file (%(reason)s). Export it again as JSON-LD.", reason=str(error))
         ) from None
@@ -122,12 +129,12 @@ def raw_items(data: bytes) -> list[Any]:
     if not isinstance(document, list) or not document:
         raise InputError(_("This file holds no Web Annotations."))
     if len(document) > MOST_ANNOTATIONS:
-        raise InputError(_("A file may hold %(limit)s annotations. Export them text by text.", limit=MOST_ANNOTATIONS))
+        raise InputError(too_many)
     return document
 
 
 def check(raw: Any) -> Item:
     try:
         return msgspec.convert(raw, Item)
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, UnicodeError) as error:
         raise InputError(_("It is not a Web Annotation that can be read: %(reason)s", reason=str(error))) from None
