@@ -1,6 +1,5 @@
 """Django's settings. What a site may change is read in `environment.py`."""
 
-from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -17,8 +16,9 @@ _PACKAGE = Path(__file__).resolve().parent
 ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 DEBUG = environment.DEBUG
-# Read when something is first signed. A worker signs nothing, so it needs neither the key nor a data folder.
-SECRET_KEY = environment.SECRET_KEY or lazy(cache(folders.secret_key), str)()
+# Read at each signing. So a restored key holds at once in every process, and a worker, which signs nothing, needs
+# neither the key nor a data folder.
+SECRET_KEY = environment.SECRET_KEY or lazy(folders.secret_key, str)()
 ROOT_URLCONF = "webapp.urls"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
