@@ -1,6 +1,7 @@
 """Writing and reading many rows fast, and telling why a write failed."""
 
 import errno
+import json
 import struct
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -29,6 +30,20 @@ def copy_rows(model: type[Model], fields: Sequence[str], rows: Iterable[Sequence
         copy.set_types(["bytea" if name == "integer[]" else name for name in types])
         for row in rows:
             copy.write_row(row)
+
+
+def update_rows(model: type[Model], fields: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    """Each row holds the fields' values and then the primary key. It is many times as fast as `bulk_update`."""
+    columns: list[Any] = [*map(model._meta.get_field, fields), model._meta.pk]
+    *names, key = (connection.ops.quote_name(column.column) for column in columns)
+    given = json.dumps([dict(zip((column.column for column in columns), row, strict=True)) for row in rows])
+    table = connection.ops.quote_name(model._meta.db_table)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"UPDATE {table} SET {', '.join(f'{name} = given.{name}' for name in names)} "
+            f"FROM jsonb_populate_recordset(NULL::{table}, %s) given WHERE {table}.{key} = given.{key}",
+            [given],
+        )
 
 
 def integer_array(values: NDArray[np.integer]) -> bytes:

@@ -16,7 +16,7 @@ from webapp.accounts.models import User
 from webapp.analyses.inputs import as_work, record_input
 from webapp.analyses.models import ModelFile, TrainedModel
 from webapp.annotations.labels import label_of
-from webapp.annotations.models import SHARED, Annotation, Annotations, State
+from webapp.annotations.models import DECIDED, SHARED, Annotation, Annotations, State
 from webapp.jobs.attempts import Attempt
 from webapp.jobs.models import ACTIVE, Job
 from webapp.jobs.services import submit
@@ -51,7 +51,8 @@ def _reviews(project: Project, method: Method) -> tuple[Q, Q]:
 
 def count_reviews(project: Project, method: Method) -> dict[str, int]:
     accepted, rejected = _reviews(project, method)
-    return standing(project).aggregate(accepted=Count("pk", filter=accepted), rejected=Count("pk", filter=rejected))
+    reviewed = standing(project).filter(DECIDED, Q(method=method.id) | accepted)
+    return reviewed.aggregate(accepted=Count("pk", filter=accepted), rejected=Count("pk", filter=rejected))
 
 
 @transaction.atomic

@@ -49,12 +49,7 @@ def new_run(request: Request, pk: int) -> HttpResponse:
     asked = cleaned(StartForm(request.GET))
     default = next(iter(methods.for_question(asked["question"])), methods.METHODS[0])
     method = methods.get(asked["method"]) if asked["method"] else default
-    form = RunForm(
-        method,
-        list(project.manuscripts.listed().prefetch_related("current__exclusions")),
-        asked["text"],
-        request.POST or None,
-    )
+    form = RunForm(method, project, asked["text"], request.POST or None)
     problems = []
     if form.is_valid():
         try:

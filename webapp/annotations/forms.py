@@ -8,7 +8,7 @@ from webapp.accounts.models import User
 from webapp.annotations.models import LONGEST_NOTE, Annotations, Label, State
 from webapp.projects.models import Project
 from webapp.projects.policy import ROLES, Permission
-from webapp.texts.forms import OffsetField
+from webapp.texts.forms import OffsetField, TextSelect
 from webapp.texts.models import Manuscript, Version
 
 
@@ -40,7 +40,8 @@ class ProjectForm(forms.Form):
 
 
 def one_of(model: Any, **options: Any) -> forms.ModelChoiceField:
-    return forms.ModelChoiceField(model.objects.none(), **options)
+    widget = TextSelect if model is Manuscript else None
+    return forms.ModelChoiceField(model.objects.none(), widget=widget, **options)
 
 
 class NewForm(ProjectForm):

@@ -104,6 +104,7 @@ class State(models.TextChoices):
 
 
 SHARED = Q(is_private=False, is_sealed=False)
+DECIDED = Q(state__in=(State.ACCEPTED, State.REJECTED))
 IN_QUEUE = SHARED & Q(state=State.PROPOSED, is_deleted=False, is_orphan=False)
 
 
@@ -181,6 +182,14 @@ class Annotation(models.Model):
         indexes = [
             GistIndex(fields=["place"], name="annotation_place"),
             models.Index(fields=["project", "id"], name="annotation_list"),
+            # Most annotations are suggestions that nobody has touched. These find the others among them.
+            models.Index(fields=["project", "state", "id"], condition=DECIDED, name="decided_by_project"),
+            models.Index(fields=["version", "label"], condition=DECIDED, name="decided_by_version"),
+            models.Index(
+                fields=["project", "id"],
+                condition=Q(is_private=True) | Q(is_orphan=True) | Q(is_deleted=True),
+                name="annotation_set_apart",
+            ),
             *(
                 models.Index(fields=[field, "certainty", "id"], condition=IN_QUEUE, name=f"queue_by_{field}")
                 for field in ("project", "label", "version", "created_by")

@@ -4,17 +4,25 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
+from uuid import uuid4
 
+import msgspec
 from django.db.models import Exists, OuterRef
+from django.utils import timezone
 
 from nlp.results import Finding
 from nlp.text import Span
 from webapp.annotations.following import Carrier
 from webapp.annotations.labels import label_for
 from webapp.annotations.models import SHARED, Annotation, Change, Label
+from webapp.database import copy_rows, update_rows
 from webapp.jobs.models import Job
 from webapp.texts.models import Version
 from webapp.texts.store import load_pieces
+
+_SAID = ("value", "suggested_value", "confidence", "remark", "job")
+_PLACED = ("uuid", "start", "end", "quote", "label", "suggested_label")
+_UNTOUCHED = ("note", "state", "decided_by", "revision", "byline", "is_private", "is_sealed", "is_orphan", "is_deleted")
 
 
 def suggest(job: Job, method: str, version: Version, findings: Sequence[Finding]) -> None:
@@ -35,7 +43,7 @@ def suggest(job: Job, method: str, version: Version, findings: Sequence[Finding]
 
     text = "".join(load_pieces(version)) if findings else ""
     labels: dict[str, Label] = {}
-    suggestions = []
+    new, renewed = [], []
     for finding in findings:
         name, place = str(finding.label)[:100], finding.place
         span = carrier.carry(place.start, place.end)
@@ -45,30 +53,20 @@ def suggest(job: Job, method: str, version: Version, findings: Sequence[Finding]
         if (*span, label.pk) in taken:
             continue
         taken.add((*span, label.pk))
-        suggestions.append(
-            Annotation(
-                # The same finding keeps its address from run to run.
-                pk=untouched.pop((*span, name), None),
-                project=project,
-                version=carrier.current,
-                start=span[0],
-                end=span[1],
-                quote=text[place.start : place.end],
-                label=label,
-                value=finding.value[:200],
-                method=method,
-                job=job,
-                confidence=finding.confidence,
-                suggested_label=name,
-                suggested_value=finding.value[:200],
-                remark=finding.note or None,
-            )
-        )
+        value = finding.value[:200]
+        said = (value, value, finding.confidence, msgspec.to_builtins(finding.note or None), job.pk)
+        # The same finding keeps its address from run to run.
+        if pk := untouched.pop((*span, name), None):
+            renewed.append((*said, pk))
+        else:
+            new.append((*said, uuid4(), *span, text[place.start : place.end], label.pk, name))
     Annotation.objects.filter(pk__in=untouched.values()).delete()
-    renewed = ["value", "job", "confidence", "suggested_value", "remark"]
-    Annotation.objects.bulk_create(
-        suggestions, 1000, update_conflicts=True, unique_fields=["id"], update_fields=renewed
-    )
+    update_rows(Annotation, _SAID, renewed)
+    alike = {
+        **{"project": project.pk, "version": carrier.current.pk, "method": method, "created_at": timezone.now()},
+        **{name: Annotation._meta.get_field(name).get_default() for name in _UNTOUCHED},
+    }
+    copy_rows(Annotation, (*_SAID, *_PLACED, *alike), ((*row, *alike.values()) for row in new))
 
 
 class _Ranges:

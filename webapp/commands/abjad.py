@@ -8,6 +8,7 @@ from nlp.abjad.decoding import Decoding, decode
 from nlp.abjad.letters import Order
 from nlp.abjad.table_result import notation, table_result
 from nlp.abjad.tables import DecodedColumn, Layout, decode_table
+from nlp.files import MAX_MODEL_BYTES, read_bytes
 from nlp.folders import read_file, read_work
 from nlp.messages import InputError, _
 from nlp.results import Series
@@ -49,12 +50,12 @@ def abjad(
     elif as_json:
         from nlp.abjad.tagger.model import Tagger
 
-        tagger = Tagger.from_bytes(model.read_bytes()) if model else None
+        tagger = Tagger.from_bytes(read_bytes(model, MAX_MODEL_BYTES)) if model else None
         print_json({"file": str(path), **_findings(decode(read_file(path).text, order, tagger))} for path in files)
     else:
         inputs, models = (
             {"texts": [read_work(path) for path in files]},
-            {specs.MODEL: model.read_bytes()} if model else {},
+            {specs.MODEL: read_bytes(model, MAX_MODEL_BYTES)} if model else {},
         )
         with progress_on_stderr() as progress:
             result = specs.ABJAD.run(inputs, {"order": order}, progress=progress, models=models)
@@ -105,10 +106,11 @@ def _findings(found: Decoding) -> dict[str, Any]:
 
 
 def _print_table(path: Path, order: Order, layout: Layout, signs: bool, as_json: bool) -> None:
-    from nlp.sheets import read_sheet
+    from nlp.sheets import MAX_BYTES, read_sheet
 
+    rows = read_sheet(read_bytes(path, MAX_BYTES), str(path))
     try:
-        columns = decode_table(read_sheet(path.read_bytes(), path.name), order, layout, signs)
+        columns = decode_table(rows, order, layout, signs)
     except InputError as error:
         raise InputError(_("%(file)s: %(problem)s", file=str(path), problem=error.message)) from error
     if as_json:

@@ -7,13 +7,14 @@ from typing import Any, TypeVar
 import click
 import msgspec
 
+from nlp.files import MAX_MODEL_BYTES, read_bytes
 from nlp.hadith import specs
 from nlp.hadith.isnad.split import Split, split
 from nlp.hadith.table import Row, propose_layout, read_rows
 from nlp.hadith.topics.model import Suggestion, TopicModel, built_in
 from nlp.messages import InputError, _
 from nlp.results import Column, Result, Section, Table
-from nlp.sheets import read_sheet
+from nlp.sheets import MAX_BYTES, read_sheet
 from nlp.tables import format_number
 from nlp.text.alphabet import without_marks
 from webapp.commands.options import setting_options
@@ -36,7 +37,7 @@ def _on_file(path: Path, action: Callable[[Path], T]) -> T:
 
 
 def _reports(table: Path, required: Sequence[str] = ()) -> list[Row]:
-    cells = read_sheet(_on_file(table, Path.read_bytes), str(table))
+    cells = read_sheet(read_bytes(table, MAX_BYTES), str(table))
     layout = propose_layout(cells)
     rows, unread = read_rows(cells, layout, str(table), required)
     if not rows:
@@ -62,7 +63,8 @@ def _reports(table: Path, required: Sequence[str] = ()) -> list[Row]:
 @click.argument("table", type=FILE)
 def hadith(model: Path | None, method: str | None, words: bool, alone: bool, as_json: bool, table: Path) -> None:
     """Split isnad from matn and suggest topics. TABLE is CSV, XLSX or ODS, with the columns id and text."""
-    topics = _on_file(model, lambda path: TopicModel.from_bytes(path.read_bytes())) if model else built_in()
+    stored = read_bytes(model, MAX_MODEL_BYTES) if model else b""
+    topics = _on_file(model, lambda _path: TopicModel.from_bytes(stored)) if model else built_in()
     if method not in (None, topics.about.method):
         raise InputError(
             _(

@@ -1,9 +1,10 @@
 """Topics by collection, as a chart whose bars lead to the reports."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import Sum
 from django.utils.http import urlencode
 
@@ -40,7 +41,7 @@ class _Tally:
     """One colour of the chart. None counts the reports that have no likely topic."""
 
     title: str
-    query: dict[str, str | int]
+    query: Mapping[str, str | int]
     counts: Counter[topics.Name | None] = field(default_factory=Counter)
 
 
@@ -68,24 +69,25 @@ def of_collections(collections: Sequence[Collection], extent: str) -> Series:
 
 
 def _tallies(collection: Collection, extent: str, *, is_alone: bool) -> list[_Tally]:
-    books = dict(collection.reports.exclude(text="").values_list("start", "book"))
-    is_divided = is_alone and 1 < len(set(books.values())) <= MOST_LINES
-    query: dict[str, str | int] = {"collection": collection.pk}
-    whole = _Tally(collection.title, query)
-    parts = {book: _Tally(book, query | {"book": book}) for book in sorted(set(books.values()))} if is_divided else {}
-    starts: dict[int, set[int]] = defaultdict(set)
-    for label, start in finding.standing_topics(collection).values_list("label", "start"):
-        starts[label].add(start)
+    # As arrays, which come many times as fast as a row for each report.
+    by_book = (
+        collection.reports.exclude(text="").values_list("book").annotate(starts=ArrayAgg("start")).order_by("book")
+    )
+    books = {book: set(starts) for book, starts in by_book}
+    everything, query = set[int]().union(*books.values()), {"collection": str(collection.pk)}
+    parts = [(_Tally(collection.title, query), everything)]
+    if is_alone and 1 < len(books) <= MOST_LINES:
+        parts = [(_Tally(book, query | {"book": book}), own) for book, own in books.items()]
+    starts = dict(finding.standing_topics(collection).values_list("label").annotate(starts=ArrayAgg("start")))
     filed: dict[topics.Name | None, set[int]] = defaultdict(set)
-    filed[None] = set(books).difference(*starts.values())
+    filed[None] = everything.difference(*starts.values())
     for each in Label.objects.filter(pk__in=list(starts)):
         topic = topics.of_label(each)
         if name := topic.theme if extent == "themes" else topic:
-            filed[name] |= starts[each.pk] & books.keys()
-    for name, own in filed.items():
-        for book, count in Counter(books[start] for start in own).items():
-            parts.get(book, whole).counts[name] += count
-    return list(parts.values()) or [whole]
+            filed[name].update(starts[each.pk])
+    for tally, own in parts:
+        tally.counts += Counter({name: len(own & under) for name, under in filed.items()})
+    return [tally for tally, _own in parts]
 
 
 def _series(tallies: Sequence[_Tally], caption: Message, extent: str) -> Series:

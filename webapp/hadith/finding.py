@@ -10,7 +10,7 @@ from django.db.models.functions import Lower
 
 from nlp.text import Span, tokenise
 from nlp.text.search import Query, hamza_flags
-from webapp.annotations.models import Annotations, Label, State
+from webapp.annotations.models import DECIDED, Annotations, Label, State
 from webapp.hadith import marks, topics
 from webapp.hadith.models import Collection, Report, Reports
 
@@ -88,7 +88,7 @@ def narrowed(collections: Sequence[Collection], topic: str = "", theme: str = ""
         elif state == "waiting":
             own &= _marked(annotations.filter(state=State.PROPOSED))
         elif state == "reviewed":
-            own &= _marked(annotations) & ~_marked(annotations.filter(state=State.PROPOSED))
+            own &= _marked(annotations.filter(DECIDED)) & ~_marked(annotations.filter(state=State.PROPOSED))
         elif state == "unplaced":
             own &= ~_marked(standing_topics(collection))
         wanted |= own

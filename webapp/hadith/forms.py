@@ -16,7 +16,7 @@ from webapp.hadith.models import Collection, Sheet, Teaching
 from webapp.hadith.reviewing import DOUBTS
 from webapp.jobs.models import State
 from webapp.projects.models import Project
-from webapp.texts.forms import OffsetField
+from webapp.texts.forms import OffsetField, TextSelect
 from webapp.texts.models import Manuscript
 
 MOST_TOPICS = 30
@@ -61,7 +61,7 @@ class CutForm(forms.Form):
     def __init__(self, project: Project, data: Any = None) -> None:
         super().__init__(data)
         uncut = Manuscript.objects.live().filter(project=project, collection=None).order_by("title")
-        self.fields["manuscript"] = forms.ModelChoiceField(uncut, label=_("Text"), empty_label=None)
+        self.fields["manuscript"] = forms.ModelChoiceField(uncut, label=_("Text"), empty_label=None, widget=TextSelect)
 
 
 class ColumnsForm(forms.Form):

@@ -241,6 +241,7 @@ class Report(models.Model):
         ]
         indexes = [
             models.Index(fields=["collection", "start"]),
+            models.Index(fields=["collection"], condition=~Q(own_topic=""), name="reports_with_own_topics"),
             GinIndex(fields=["terms"], name="report_terms", gin_pending_list_limit=65536),
         ]
 

@@ -13,3 +13,6 @@ HANDLERS = {
     "project-export": "webapp.archives.exporting:perform",
     "project-import": "webapp.archives.importing:perform",
 }
+
+# What an idle worker calls now and then, to delete what has been kept long enough.
+TIDIERS = ("webapp.texts.importing:clear_out", "webapp.archives.services:clear_out")

@@ -13,10 +13,11 @@ from django.db.models.functions import Now
 from webapp.jobs import broker
 from webapp.jobs.attempts import Attempt
 from webapp.jobs.models import Job, Worker, worker_name
-from webapp.jobs.sweeper import sweep
+from webapp.jobs.sweeper import sweep, tidy
 
 BEAT_SECONDS = 0.25
 SWEEP_SECONDS = 2
+TIDY_SECONDS = 600
 GRACE_SECONDS = 5
 logger = logging.getLogger(__name__)
 
@@ -41,7 +42,7 @@ class Heartbeat:
         self.attempt = attempt
 
     def _run(self, queues: list[str]) -> None:
-        sweep_at = 0.0
+        sweep_at, tidy_at = 0.0, time.monotonic() + TIDY_SECONDS
         while not self._stopping.is_set():
             try:
                 if attempt := self.attempt:
@@ -49,12 +50,17 @@ class Heartbeat:
                 if time.monotonic() > sweep_at:
                     sweep_at = time.monotonic() + SWEEP_SECONDS
                     self._look_round(queues)
+                if time.monotonic() > tidy_at and self.attempt is None:
+                    tidy_at = time.monotonic() + TIDY_SECONDS
+                    tidy()
             except DatabaseError as error:
                 logger.warning("The heartbeat cannot reach the database: %s", error)
                 connection.close()
                 self._stopping.wait(1)
                 # The other workers' jobs were silent for the same reason. They must get the time to say so.
                 sweep_at = time.monotonic() + SWEEP_SECONDS
+            except Exception:
+                logger.exception("The heartbeat met a fault, and goes on")
             self._stopping.wait(BEAT_SECONDS)
         with suppress(DatabaseError):
             Worker.objects.filter(name=worker_name()).delete()

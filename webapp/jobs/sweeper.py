@@ -1,12 +1,14 @@
 """Finds the jobs that a crash left behind. Every worker sweeps, and sweeping twice does no harm."""
 
 from datetime import timedelta
+from pkgutil import resolve_name
 
 from django.db.models.functions import Now
 
 from nlp.messages import _
 from webapp import environment
 from webapp.jobs import attempts, parts
+from webapp.jobs.handlers import TIDIERS
 from webapp.jobs.models import SILENCE, Job, State, Worker
 
 
@@ -21,4 +23,9 @@ def sweep() -> None:
     )
     attempts.interrupt(running.filter(heartbeat_at__lt=Now() - SILENCE))
     parts.settle()
+
+
+def tidy() -> None:
     Worker.objects.filter(seen_at__lt=Now() - timedelta(days=1)).delete()
+    for name in TIDIERS:
+        resolve_name(name)()

@@ -1,6 +1,10 @@
+from html import escape
 from typing import Any
 
 from django import forms
+from django.forms.utils import flatatt
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
 
 from webapp.forms import IdsField
@@ -13,6 +17,20 @@ AUTHOR_WIDGET = forms.TextInput({"list": "authors", "autocomplete": "off"})
 class OffsetField(forms.IntegerField):
     def __init__(self, **options: Any) -> None:
         super().__init__(min_value=0, max_value=LONGEST_TEXT, **options)
+
+
+class TextSelect(forms.Select):
+    """For a choice among a project's texts. Django's own renders a template for each, and there may be thousands."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        choices: Any = self.choices
+        empty, chosen = choices.field.empty_label, str(value)
+        rows = [*([] if empty is None else [("", str(empty))]), *choices.queryset.values_list("pk", "title")]
+        options = (
+            f'<option value="{pk}"{" selected" * (str(pk) == chosen)}>{escape(title)}</option>' for pk, title in rows
+        )
+        attributes = flatatt(self.build_attrs(self.attrs, attrs))
+        return format_html('<select name="{}"{}>{}</select>', name, attributes, mark_safe("".join(options)))
 
 
 class UploadForm(forms.Form):

@@ -3,11 +3,13 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from datetime import timedelta
 from itertools import islice
 from pathlib import PurePosixPath
 from typing import Any
 
 from django.db import transaction
+from django.db.models.functions import Now
 
 from nlp import formats
 from nlp.formats.document import Metadata
@@ -26,6 +28,7 @@ from webapp.texts.naming import Folder, read_folders, title_of
 
 # Up to this size, plain text is imported in less time than a progress bar takes to appear.
 AT_ONCE_BYTES = 300_000
+KEPT_UNREAD = timedelta(days=30)
 _SLOW_FOR_THEIR_SIZE = (b"PK", b"%PDF")
 
 
@@ -53,6 +56,8 @@ def keep_waiting(upload: Upload, files: Iterable[tuple[str, bytes]]) -> None:
 
 def perform(attempt: Attempt) -> None:
     upload = attempt.job.upload
+    if not upload.waiting.exists():
+        raise InputError(_("The files of this upload are no longer kept. Upload them again."))
     attempt.progress(_("Opening the files"), 0)
     # Which folders name authors depends on all the paths, so the files are unpacked once to list them.
     groups: dict[str, list[str]] = defaultdict(list)
@@ -61,6 +66,11 @@ def perform(attempt: Attempt) -> None:
     folders = {path: folder for paths in groups.values() for path, folder in read_folders(paths).items()}
     documents = ((source, folders[source.path]) for _path, source in sources(upload))
     import_documents(attempt, documents, sum(map(len, groups.values())))
+
+
+def clear_out() -> None:
+    """An upload that failed or was cancelled can be taken up again for a while. After that its files go."""
+    WaitingFile.objects.filter(upload__job__finished_at__lt=Now() - KEPT_UNREAD).delete()
 
 
 def sources(upload: Upload) -> Iterator[tuple[str, formats.Source]]:

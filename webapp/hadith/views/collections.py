@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 from django.contrib import messages
+from django.core.cache import cache
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
@@ -12,7 +13,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from webapp.forms import cleaned
-from webapp.hadith import charts, exporting, finding, services, topics
+from webapp.hadith import charts, exporting, finding, reviewing, services, topics
 from webapp.hadith.forms import FindForm, RunAgainForm
 from webapp.hadith.models import Chapter, Collection, Kind, Parallel
 from webapp.hadith.views import lists
@@ -59,11 +60,16 @@ def collection(request: Request, pk: int) -> HttpResponse:
     if found.size and not (found.job and found.job.is_active):
         books = list(Collection.objects.books())
         in_library = Parallel.objects.filter(report__collection=found, other__collection__in=books)
+        library_size = sum(book.size for book in books)
         context |= {
             **lists.charted(request, partial(charts.of_collections, [found]), "collection-chart", pk),
-            **{state: finding.narrowed([found], state=state).count() for state in ("doubtful", "waiting", "reviewed")},
-            "matched": in_library.values("report").distinct().count(),
-            "library_size": sum(book.size for book in books),
+            **{state: finding.narrowed([found], state=state).count() for state in ("doubtful", "reviewed")},
+            "waiting": reviewing.waiting(found).first(),
+            # Only a job changes it.
+            "matched": cache.get_or_set(
+                f"matched:{pk}:{found.job_id}:{library_size}", in_library.values("report").distinct().count, None
+            ),
+            "library_size": library_size,
             "page": Paginator(found.left_out.all(), LISTED).get_page(request.GET.get("page")),
             "form": RunAgainForm(found),
         }
