@@ -14,7 +14,8 @@ def read_bytes(path: Path, limit: int) -> bytes:
     """Or InputError, naming the file. A pipe has no size to ask for, so it is measured as it is read."""
     try:
         with path.open("rb") as file:
-            parts, size = [], 0
+            parts: list[bytes] = []
+            size = 0
             while max(size, path.stat().st_size) <= limit:
                 if not (part := file.read(_STEP)):
                     return b"".join(parts)

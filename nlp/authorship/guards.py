@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from nlp.authorship.overlap import SAME_TEXT, Index, Indices, passages
+from nlp.authorship.overlap import SAME_TEXT, Index, Indices, passages, positions_among
 from nlp.authorship.running_text import FEWEST_WORDS, repetition, strangeness
 from nlp.messages import InputError, Message, _, ngettext
 from nlp.results import Verdict
@@ -44,8 +46,12 @@ class Guarded:
     def as_questioned(self, work: int) -> tuple[Tokens, frozenset[int]]:
         """A known work as the guards would leave it if it were questioned, and the works to leave out for it."""
         tokens, same = self.known[work], self.families == self.families[work]
-        positions, sources = self.index.matches(tokens)
-        return tokens.where(~passages(positions[~same[sources]], len(tokens))), frozenset(np.flatnonzero(same).tolist())
+        shared = passages(positions_among(tokens, self._borrowed), len(tokens))
+        return tokens.where(~shared), frozenset(np.flatnonzero(same).tolist())
+
+    @cached_property
+    def _borrowed(self) -> NDArray[np.uint64]:
+        return self.index.across(self.families)
 
 
 def own_words(tokens: Tokens) -> Tokens:

@@ -55,6 +55,12 @@ class Index:
         lengths = np.searchsorted(self._entries, prints[found] | _TEXT_BITS, "right") - firsts[found]
         return np.repeat(found, lengths), (self._entries[ranges(firsts[found], lengths)] & _TEXT_BITS).astype(np.intp)
 
+    def across(self, families: Indices) -> NDArray[np.uint64]:
+        """The fingerprints that stand in more than one family, ascending."""
+        at = np.flatnonzero(self._entries[1:] ^ self._entries[:-1] <= _TEXT_BITS)
+        one, other = (families[self._entries[side] & _TEXT_BITS] for side in (at, at + 1))
+        return np.unique(self._entries[at[one != other]] & ~_TEXT_BITS)
+
     def families(self) -> Indices:
         """For each text, the number of the first text that is the same work, directly or through a third."""
         count, entries = len(self.sizes), self._entries
@@ -71,6 +77,12 @@ class Index:
             low, high = sorted((family[one], family[other]))
             family[family == high] = low
         return family
+
+
+def positions_among(tokens: Tokens, prints: NDArray[np.uint64]) -> Indices:
+    """Where the text has one of these ascending fingerprints."""
+    own = _prints(tokens)
+    return np.flatnonzero(prints.take(prints.searchsorted(own), mode="clip") == own if len(prints) else [])
 
 
 def passages(positions: Indices, words: int) -> NDArray[np.bool_]:

@@ -36,8 +36,8 @@ def is_call(element: Element, names: list[str]) -> bool:
     if any(map(_CALL_NAME.fullmatch, names)):
         return (mark := mark_in(element)) is not None and len(mark) < 12
     # A bare raised number may be an exponent, so it needs brackets or a link.
-    if element.tag == "sup" and MARK.fullmatch(mark := mark_in(element) or ""):
-        return not mark.isdigit() or element.find(".//a") is not None
+    if element.tag == "sup" and MARK.fullmatch(raised := mark_in(element) or ""):
+        return not raised.isdigit() or element.find(".//a") is not None
     return False
 
 

@@ -13,13 +13,14 @@ MAX_MEMBERS = 20_000
 MAX_ARCHIVE_DEPTH = 3
 MAX_XML_DEPTH = 256
 MAX_XML_TAGS = 20_000_000
-MAX_HTML_ATTRIBUTES = 1000
+MAX_HTML_ATTRIBUTES = 10_000
 MAX_PDF_STREAM_BYTES = 100_000_000
 MAX_PDF_PAGES = 25_000
 MAX_PDF_MARKS_A_PAGE = 200_000
 """Letters and drawings."""
 
 _COUNTED_AT_ONCE = 1_000_000
+_WORD_SIGNS = "".join(map(chr, range(0xFDF0, 0xFDFE)))
 
 
 def check_size(size: int) -> None:
@@ -56,8 +57,8 @@ def check_landmarks(count: int) -> None:
 
 def check_words(text: str) -> None:
     check_characters(len(text))
-    # No character stands for more words than the four of a ligature, so a shorter text need not be counted.
-    if 4 * len(text) <= MAX_WORDS:
+    # A word and its separator take two characters, and a ligature of whole words adds four words at most.
+    if (len(text) + 1) // 2 + 4 * sum(map(text.count, _WORD_SIGNS)) <= MAX_WORDS:
         return
     from nlp.text import tokenise
 

@@ -2,16 +2,18 @@
 
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Literal
+from typing import Literal, cast
 
 from rapidfuzz.distance import Indel
 
 from nlp.text import Span, Tokens, tokenise
 
+Kind = Literal["equal", "replace", "delete", "insert"]
+
 
 @dataclass(frozen=True)
 class Stretch:
-    kind: Literal["equal", "replace", "delete", "insert"]
+    kind: Kind
     """`delete` is in the first text only and `insert` in the second only."""
     first: Span
     second: Span
@@ -31,7 +33,7 @@ def diff(first: str, second: str, first_start: int = 0, second_start: int = 0) -
         run = list(group)
         stretches.append(
             Stretch(
-                run[0].tag if len(run) == 1 else "replace",
+                cast(Kind, run[0].tag) if len(run) == 1 else "replace",
                 _span(one, run[0].src_start, run[-1].src_end, first_start),
                 _span(other, run[0].dest_start, run[-1].dest_end, second_start),
             )

@@ -1,6 +1,8 @@
 """What holds for every method, so that a new one is tested unasked."""
 
 import random
+import re
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -108,3 +110,12 @@ def test_a_text_with_no_style_gets_no_verdict(method, write):
 def test_the_ends_of_the_bounds_give_a_result_or_a_refusal(method, end):
     parameters = {each.name: each.bounds[end] for each in method.parameters if each.bounds}
     assert verdicts(method, inputs_for(method), parameters | fewest_rounds(method)) != []
+
+
+@every_method
+def test_a_methods_bounds_are_in_the_manual(method):
+    page = (Path(__file__).parents[2] / "docs" / "methods" / "limits.md").read_text(encoding="utf-8")
+    [row] = [line for line in page.splitlines() if line.startswith(f"| `{method.id}` |")]
+    assert all(re.search(rf"`{role.name}` (?:\d+ to )?{role.max_works:,}(?![\d,])", row) for role in method.roles)
+    bounded = [(each.name, *each.bounds) for each in method.parameters if each.bounds]
+    assert all(f"`{name}` {low:,g} to {high:,g}" in row for name, low, high in bounded)

@@ -102,7 +102,7 @@ PAST_A_CAP = {
     "endless XML depth": (lambda: read(tei("<hi>" * 10**6)), "nest too deeply"),
     "HTML depth": (lambda: read(html("<div>" * 10**6)), "nest too deeply"),
     "tags": (lambda: read(b"<TEI>" + b"<b/>" * limits.MAX_XML_TAGS), "20,000,000 tags"),
-    "attributes": (lambda: read(html(f"<p {' '.join(f'a{n}=1' for n in range(300_000))}>")), "1,000 attributes"),
+    "attributes": (lambda: read(html(f"<p {' '.join(f'a{n}=1' for n in range(300_000))}>")), "10,000 attributes"),
     "entities": (lambda: read(f"<!DOCTYPE TEI [<!ENTITY e0 'x'>{_ENTITIES}]>" + tei("<pb n='&e12;'/>")), "XML"),
     "PDF stream": (lambda: read(inflating_pdf()), "too crowded"),
     "PDF glyphs": (lambda: read(pdf(lambda file: file.draw("ب" * 200_001, 400))), "too crowded"),

@@ -103,7 +103,9 @@ def read_word2vec(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             _count, dimensions = map(int, file.readline(100).split())
-        if not 2 <= dimensions <= MOST_DIMENSIONS:
+            # gensim would read on to the end of the file in search of the first word's end.
+            has_word = b" " in file.read(1000)
+        if not has_word or not 2 <= dimensions <= MOST_DIMENSIONS:
             raise refusal
         found = KeyedVectors.load_word2vec_format(
             str(path.resolve()), binary=path.suffix == ".bin", limit=MOST_READ, unicode_errors="replace"

@@ -59,9 +59,9 @@ class Vocabulary:
         return self._cosines(self._vectors, folds)
 
     def _cosines(self, vectors: csr_array, folds: Indices | None) -> tuple[Floats, Floats]:
-        whole, nearest = [], []
+        whole, nearest, by_term = [], [], vectors.T.tocsr()
         for own in self._members:
-            products = (vectors @ self._vectors[own].T).toarray()
+            products = (self._vectors[own] @ by_term).toarray().T
             lengths = np.full(len(products), np.linalg.norm(self._vectors[own].sum(axis=0)))
             if folds is not None:
                 others = folds[own, None] != folds[own]
