@@ -7,6 +7,8 @@ from django.utils.timezone import now
 from nlp import methods
 from tests.prose import markdown
 from tests.web import test_api as api
+from tests.web import test_archives as archives
+from tests.web import test_oversight as oversight
 from tests.web import test_rounds as rounds
 from tests.web.abjad import test_routes as abjad
 from tests.web.access import cases, wrong_answers
@@ -163,6 +165,6 @@ def test_each_route_lets_in_the_roles_that_it_should(arguments, member):
 
 def test_every_route_is_in_a_table():
     routes = {name for name in get_resolver().reverse_dict if isinstance(name, str)}
-    listed = {case[0] for case in cases(f"{ROUTES}\n{abjad.ROUTES}\n{hadith.ROUTES}\n{rounds.ROUTES}")}
-    listed |= {case[0] for case in cases(api.ROUTES)} | api.IN_NO_PROJECT
-    assert routes == listed | IN_NO_PROJECT | abjad.IN_NO_PROJECT | hadith.IN_NO_PROJECT
+    tables = (ROUTES, *(module.ROUTES for module in (abjad, api, archives, hadith, rounds)))
+    apart = (IN_NO_PROJECT, *(module.IN_NO_PROJECT for module in (abjad, api, archives, hadith, oversight)))
+    assert routes == {case[0] for table in tables for case in cases(table)}.union(*apart)
