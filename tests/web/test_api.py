@@ -38,6 +38,7 @@ api-members-detail              membership  PUT     owner
 api-members-detail              membership  DELETE  owner
 api-jobs-detail                 job         GET     viewer
 api-jobs-cancel                 job         POST    owner
+api-jobs-resume                 job         POST    owner
 api-uploads-list                -           FILES   reviewer
 api-uploads-detail              upload      GET     viewer
 api-manuscripts-detail          manuscript  GET     viewer

@@ -153,7 +153,9 @@ def _batches(rows: Iterable[T]) -> Iterator[list[T]]:
 
 def annotations(scope: Scope) -> Iterator[Fault]:
     """Named by id alone: whoever runs the check may not be meant to read them."""
-    found = scope.of(Annotation.objects.all()).values_list("pk", "project", "quote", "version", "start", "end")
+    # An orphan that came from another program's file has no place at all.
+    placed = scope.of(Annotation.objects.filter(is_orphan=False))
+    found = placed.values_list("pk", "project", "quote", "version", "start", "end")
     for rows in _batches(found.iterator(_ROWS_AT_ONCE)):
         for (pk, project, quote, *_place), words in zip(rows, places.excerpts([row[3:] for row in rows]), strict=True):
             if quote != words:
