@@ -15,7 +15,7 @@ ARG TORCH=cpu
 RUN pip install --no-deps --constraint requirements.txt --index-url "https://download.pytorch.org/whl/$TORCH" torch
 RUN pip install --requirement requirements.txt
 COPY . .
-RUN pip install --constraint requirements.txt ".[redis]"
+RUN pip install --constraint requirements.txt .
 
 
 FROM base

@@ -87,13 +87,11 @@ def decode_table(
     if top is None:
         raise InputError(_("No cell holds an Abjad numeral. Each cell should hold only letters, such as كج له."))
     headings = [" ".join(filter(None, column[:top])) for column in grid]
-    decoded = []
+    # A wholly empty row is only spacing, and must not break the run of differences.
+    filled, decoded = [row for row in range(top, len(rows)) if any(column[row] for column in grid)], []
     for first, last in _groups([column[top:] for column in read], headings, layout):
-        texts = [" ".join(cells).strip() for cells in zip(*(column[top:] for column in grid[first:last]), strict=True)]
-        entries = [_entry(top + row + 1, text, order, signs) for row, text in enumerate(texts)]
-        for row, cells in enumerate(zip(*(column[top:] for column in grid[first:last]), strict=True)):
-            if any(cells) and not all(cells):
-                entries[row] = Entry(top + row + 1, texts[row], problems=(_("One of its places is empty."),))
+        cells = ([column[row] for column in grid[first:last]] for row in filled)
+        entries = [_entry(row + 1, own, order, signs) for row, own in zip(filled, cells, strict=True)]
         decoded.append(_checked(first + 1, last, " ".join(filter(None, headings[first:last])), entries))
     return decoded
 
@@ -153,7 +151,10 @@ def _is_next_place(read: list[list[Quantity | None]], headings: list[str], at: i
     )
 
 
-def _entry(row: int, text: str, order: Order, signs: bool) -> Entry:
+def _entry(row: int, cells: list[str], order: Order, signs: bool) -> Entry:
+    text = " ".join(cells).strip()
+    if text and not all(cells):
+        return Entry(row, text, problems=(_("One of its places is empty."),))
     quantity = _quantity(text, order, signs)
     if not quantity:
         return Entry(row, text, problems=(_("This is not an Abjad numeral."),) if text else ())

@@ -29,7 +29,8 @@ class Text(NamedTuple):
 
 class Choice:
     def __init__(self, method: Method, project: Project, wanted: set[int]) -> None:
-        authors = {pk: Author(*rest) for pk, *rest in project.authors.values_list("pk", "name", "died", "atlas_id")}
+        named = project.authors.values_list("pk", "name", "died", "atlas_id")
+        authors = {pk: Author(name, died, atlas_id) for pk, name, died, atlas_id in named}
         rows = project.manuscripts.listed().values_list("pk", "title", "current__words", "author", "ascription")
         secure = Ascription.SECURE.value
         self.method = method

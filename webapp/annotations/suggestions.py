@@ -56,15 +56,16 @@ def suggest(job: Job, method: str, version: Version, findings: Sequence[Finding]
         value = finding.value[:200]
         said = (value, value, finding.confidence, msgspec.to_builtins(finding.note or None), job.pk)
         # The same finding keeps its address from run to run.
-        if pk := untouched.pop((*span, name), None):
-            renewed.append((*said, pk))
+        if (*span, name) in untouched:
+            renewed.append((*said, untouched.pop((*span, name))))
         else:
             new.append((*said, uuid4(), *span, text[place.start : place.end], label.pk, name))
     Annotation.objects.filter(pk__in=untouched.values()).delete()
     update_rows(Annotation, _SAID, renewed)
+    blank = Annotation()
     alike = {
         **{"project": project.pk, "version": carrier.current.pk, "method": method, "created_at": timezone.now()},
-        **{name: Annotation._meta.get_field(name).get_default() for name in _UNTOUCHED},
+        **{name: getattr(blank, name) for name in _UNTOUCHED},
     }
     copy_rows(Annotation, (*_SAID, *_PLACED, *alike), ((*row, *alike.values()) for row in new))
 

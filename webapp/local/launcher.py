@@ -116,7 +116,6 @@ def _stop_signals() -> threading.Event:
 
 def _supervise(own: list[Service], greeting: str, stopping: threading.Event, running: Sequence[Service] = ()) -> None:
     """Starts and stops `own`. In between it restarts any of them, or of those `running` already, that dies."""
-    services.require_broker_client()
     connection.close()
     try:
         for service in own:

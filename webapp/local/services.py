@@ -4,7 +4,6 @@ import os
 import signal
 import socket
 import sys
-from importlib.util import find_spec
 
 from nlp.messages import InputError, _
 from webapp import environment
@@ -28,12 +27,6 @@ def listen(host: str = LOOPBACK) -> socket.socket:
                 other="8001" if environment.PORT != 8001 else "8002",
             )
         ) from None
-
-
-def require_broker_client() -> None:
-    """Without it, every worker would die with a traceback and be started again."""
-    if environment.BROKER_URL.startswith("redis") and not find_spec("redis"):
-        raise InputError(_("BROKER_URL names Redis, whose library is missing. Install it with: pip install redis"))
 
 
 def web_server(listener: socket.socket, processes: int = WEB_PROCESSES) -> Service:

@@ -88,9 +88,8 @@ def perform(attempt: Attempt) -> None:
         raise InputError(
             _("One page can hold %(limit)s charts and tables. Publish fewer texts at a time.", limit=MOST_SHAPES)
         )
-    versions = {
-        str(each.pk): each for each in Version.objects.filter(pk__in=[each.version_id for _role, each in source.texts])
-    }
+    read = [each.version_id for _role, each in source.texts if each.version_id]
+    versions = {str(each.pk): each for each in Version.objects.filter(pk__in=read)}
     included = [str(pk) for pk in publication.choices.get("texts", ()) if str(pk) in versions]
     links = PublicLinks(publication.slug, versions, included)
     ration = Ration({work: version.length for work, version in versions.items()}, set(included))

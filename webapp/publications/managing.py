@@ -40,8 +40,8 @@ def new(request: Request, pk: int) -> HttpResponse:
     earlier = project.publications.filter(pk=asked["draft"], published_at=None).first()
     chosen = earlier.choices if earlier else asked
     source: Run | Manuscript | None = (
-        project.runs.filter(pk=chosen.get("run")).first()
-        or project.manuscripts.filter(pk=chosen.get("manuscript")).first()
+        project.runs.filter(pk=chosen.get("run") or 0).first()
+        or project.manuscripts.filter(pk=chosen.get("manuscript") or 0).first()
     )
     if source is None:
         raise Http404

@@ -93,3 +93,9 @@ def test_the_result_has_charts_and_can_be_stored():
     assert sum(isinstance(shape, Series) for shape in shapes) == 2
     assert all(as_table(shape).rows for shape in shapes)
     assert len(msgspec.json.decode(msgspec.json.encode(result), type=Result).sections) == 2
+
+
+def test_empty_rows_between_the_entries_change_only_their_row_numbers():
+    spaced = [row for entry in SINES for row in ([entry], [""])]
+    (column,) = decode_table(spaced)
+    assert [(entry.row, entry.proposal.proposed.value) for entry in column.entries if entry.is_flagged] == [(9, 13)]

@@ -30,7 +30,7 @@ class NewNumeralTableSerializer(serializers.Serializer):
     project = Visible(Project)
     title = serializers.CharField(max_length=300)
     cells = serializers.ListField(child=serializers.ListField(child=serializers.CharField(allow_blank=True)))
-    order = serializers.ChoiceField(list(ORDER.choices), default=ORDER.default)
+    order = serializers.ChoiceField(list(ORDER.choices), default=str(ORDER.default))
     layout = serializers.ChoiceField(get_args(Layout), default="auto")
     signs = serializers.BooleanField(default=False)
 
