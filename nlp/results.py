@@ -3,12 +3,12 @@
 Results are stored as JSON. A new field needs a default, so that stored results keep opening.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, TypeVar
 
 from msgspec import Struct, structs
 
-from nlp.messages import Message
+from nlp.messages import Message, ngettext
 
 Label = str | Message
 """A string is the user's own text and is shown as it is; a Message is ours and is translated."""
@@ -69,6 +69,8 @@ class Rank(Struct, omit_defaults=True):
     score: float
     probability: float | None = None
     detail: Label = ""
+    is_subject: bool = False
+    """The one that the question is about. A chart stresses it, or else the first."""
 
 
 class Ranking(Shape, tag="ranking"):
@@ -223,6 +225,20 @@ class Section(Struct, omit_defaults=True):
     title: Label = ""
     work: str = ""
     """The questioned work that this section is about; empty for a section about the whole run."""
+
+
+def answers(sections: Iterable[Section]) -> list[tuple[Section, Verdict]]:
+    """Each questioned text's section with its verdict."""
+    firsts = ((each, next((s for s in each.shapes if isinstance(s, Verdict)), None)) for each in sections if each.work)
+    return [(section, verdict) for section, verdict in firsts if verdict]
+
+
+def headline(sections: Sequence[Section]) -> Message | None:
+    """For a list or a citation. One text's finding must not pass for that of several."""
+    found = [verdict for _section, verdict in answers(sections)]
+    if len(found) > 1:
+        return ngettext("Findings for one text.", "Findings for %(count)s texts.", len(found))
+    return next((shape.sentence for each in sections for shape in each.shapes if isinstance(shape, Verdict)), None)
 
 
 class Result(Struct):

@@ -26,7 +26,8 @@ def say_html(label: Message | str) -> SafeString:
         name: format_value(value) if isinstance(value, int | float) else say_html(value)
         for name, value in label.values.items()
     }
-    return mark_safe(escape(label.translated(gettext, ngettext)) % values)
+    template = re.sub("`(.+?)`", r'<code dir="ltr">\1</code>', escape(label.translated(gettext, ngettext)))
+    return mark_safe(template % values)
 
 
 def folded(text: str) -> str:

@@ -16,8 +16,6 @@ from nlp.specs import Progress
 from nlp.text import Tokens
 from nlp.works import Work
 
-_NAMED = 5
-
 
 @dataclass(frozen=True)
 class Questioned:
@@ -92,11 +90,11 @@ def nothing_left(work: Work, notes: list[Message]) -> Verdict:
     return Verdict(sentence=sentence, trust=_("The notes say what was set aside, and why."), notes=notes)
 
 
-def listing(names: Sequence[str]) -> str | Message:
-    shown = "; ".join(names[:_NAMED])
-    if len(names) <= _NAMED:
+def listing(names: Sequence[str], most: int = 5) -> str | Message:
+    shown = "; ".join(names[:most])
+    if len(names) <= most:
         return shown
-    return ngettext("%(names)s and one more", "%(names)s and %(count)s more", len(names) - _NAMED, names=shown)
+    return ngettext("%(names)s and one more", "%(names)s and %(count)s more", len(names) - most, names=shown)
 
 
 def _check(work: Work, known: Sequence[Work], index: Index) -> Questioned:

@@ -30,15 +30,15 @@ def can_be_tested(authors: Sequence[str], families: Indices) -> list[int]:
 
 def self_test(pairs: Sequence[tuple[str, str]], notes: Sequence[Message] = ()) -> SelfTest:
     """From a (true author, author who came first) pair for each work tested. `notes` are `Guarded.notes`."""
-    title = _("The method on your own secure works")
+    title = _("The method on the secure works")
     if not pairs:
-        sentence = _("The method could not be tested on your own texts, since no author has two different works.")
+        sentence = _("The method could not be tested on these texts, since no author has two different works.")
         advice = _("Add a second secure work by each author to see how well they can be told apart.")
         return SelfTest(Section([Verdict(sentence=sentence, trust=advice, notes=list(notes))], title), sentence, None)
     right = sum(true == found for true, found in pairs)
     sentence = ngettext(
-        "Tested on one of your secure works, the method put the right author first for %(right)s.",
-        "Tested on %(count)s of your secure works, each left out in turn, "
+        "Tested on one secure work, the method put the right author first for %(right)s.",
+        "Tested on %(count)s secure works, each left out in turn, "
         "the method put the right author first for %(right)s (%(percent)s%%).",
         len(pairs),
         right=right,

@@ -158,3 +158,17 @@ def test_the_references_and_the_preview_picture(publish, client):
     assert '<meta name="citation_title" content="50% of {it} &lt;b&gt;">' in client.get(address).text
     assert client.get(f"{address}preview.png").content[16:24] == (1200).to_bytes(4) + (630).to_bytes(4)
     assert client.get(f"{address}en/1/?part=pdf").content.startswith(b"%PDF")
+
+
+def test_a_page_about_several_texts_lists_their_findings_and_names_the_editions(
+    publish, owner, project, corpus, work, client
+):
+    project.manuscripts.filter(pk__in=corpus["questioned"]).update(edition="Cairo 1322")
+    chosen = corpus | {"questioned": [*corpus["questioned"], corpus["known"][0]]}
+    run = start_run(owner, project, methods.get("delta"), chosen)
+    work()
+    publication = publish({"run": run.pk})
+    page = client.get(publication.get_absolute_url()).text
+    assert publication.finding == "Findings for 2 texts."
+    assert page[: page.index("</table>")].count("stands closest") == 2
+    assert "Cairo 1322" in page

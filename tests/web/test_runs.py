@@ -189,3 +189,13 @@ def test_with_one_author_the_form_opens_on_the_atlas_too(browser, project, add_t
     add_text(prose("A"), author="Only")
     add_text(prose("B"), title="Questioned")
     assert '<option value="both" selected>' in browser.get(f"/p/{project.pk}/runs/new/").text
+    add_text(prose("C"), title="Another")
+    assert '<option value="both" selected>' in browser.get(f"/p/{project.pk}/runs/new/").text
+
+
+def test_a_projects_only_text_is_questioned_and_cannot_vouch_for_itself(browser, owner, project, add_text):
+    only = add_text(prose("A"), author="Supposed")
+    initial = browser.get(f"/p/{project.pk}/runs/new/").context["form"].initial
+    assert (initial["role-questioned"], initial["role-known"]) == ([only.pk], [])
+    with pytest.raises(InputError, match="cannot be its own evidence"):
+        services.start_run(owner, project, methods.get("style-check"), {"questioned": [only.pk], "known": [only.pk]})

@@ -50,7 +50,7 @@ class Choice:
     def _default(self, role: Role) -> list[Text]:
         long_enough = [each for each in self._offered(role) if each.words >= role.min_words]
         in_question = [each for each in self.texts if not each.author]
-        questioned = self.wanted or (in_question if len(in_question) == 1 else [])
+        questioned = self.wanted or next((own for own in (in_question, self.texts) if len(own) == 1), [])
         if role.authorship == "questioned":
             return questioned
         if role is self.method.roles[0]:
@@ -76,11 +76,19 @@ class Choice:
             if not each.advanced
             for choice in reversed(list(each.choices))
         ]
-        if not choices or any(len(self.defaults[role.name]) < role.min_works for role in method.roles):
+        if not choices:
             return {}
+        # One stands in for a text that is yet to be ticked.
+        unticked = {
+            role.name: [Text(-n, "", role.min_words, None, None)] * role.min_works
+            for n, role in enumerate(method.roles)
+        }
         # The checks before a run read no text.
         inputs = {
-            role: [Work(str(each.pk), each.title, each.author, each.words, lambda: tokenise("")) for each in texts]
+            role: [
+                Work(str(each.pk), each.title, each.author, each.words, lambda: tokenise(""))
+                for each in texts or unticked[role]
+            ]
             for role, texts in self.defaults.items()
         }
         return next((given for given in [{}, *choices] if not method.problems(inputs, method.settings(given))), {})

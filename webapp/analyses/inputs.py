@@ -27,6 +27,14 @@ def record_inputs(project: Project, method: Method, chosen: Mapping[str, Sequenc
     inputs = []
     for role in method.roles:
         ids = set(chosen.get(role.name, ())) - (set() if role.authorship == "questioned" else questioned)
+        if role.min_works and chosen.get(role.name) and not ids:
+            raise InputError(
+                _(
+                    "A questioned text cannot be its own evidence. Tick other texts under “%(role)s”, or ask "
+                    "“Who wrote this?”, which can look in the atlas.",
+                    role=role.label,
+                )
+            )
         inputs += [record_input(manuscript, role.name) for manuscript in manuscripts if manuscript.pk in ids]
     return inputs
 

@@ -66,7 +66,7 @@ def _start(
     if problems := method.problems(as_works(inputs), settings):
         raise Unfit(problems)
     titles = [each.title for each in inputs if each.role == method.roles[0].name]
-    more = f" +{len(titles) - TITLES_NAMED}" if len(titles) > TITLES_NAMED else ""
+    more = f" \u200e(+{len(titles) - TITLES_NAMED})" if len(titles) > TITLES_NAMED else ""
     run = Run.objects.create(
         project=project,
         job=submit(user, project, "run", method.queue),

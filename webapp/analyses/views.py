@@ -41,7 +41,11 @@ def runs(request: Request, pk: int) -> HttpResponse:
 
 def _questions() -> list[dict[str, Any]]:
     offered = ((question, title, methods.for_question(question)) for question, title in QUESTIONS.items())
-    return [{"id": question, "title": title, "default": found[0]} for question, title, found in offered if found]
+    return [
+        {"id": question, "title": title, "default": found[0], "methods": found}
+        for question, title, found in offered
+        if found
+    ]
 
 
 def new_run(request: Request, pk: int) -> HttpResponse:

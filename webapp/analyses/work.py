@@ -8,7 +8,7 @@ import msgspec
 
 import nlp
 from nlp import methods
-from nlp.results import Finding, Result, Spans, Verdict
+from nlp.results import Finding, Result, Spans, headline
 from nlp.rounds import Rounds
 from nlp.specs import Method
 from webapp.analyses import rounds
@@ -47,8 +47,7 @@ def _models(run: Run) -> dict[str, bytes]:
 
 
 def _store(run: Run, method: Method, result: Result, finishing: AbstractContextManager[None]) -> None:
-    verdicts = result.shapes(Verdict)
-    run.finding = verdicts[0].sentence if verdicts else None
+    run.finding = headline(result.sections)
     # The site may have been upgraded while the run waited.
     run.method_version = method.version
     python = ".".join(map(str, sys.version_info[:3]))

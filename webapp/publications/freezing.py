@@ -11,7 +11,7 @@ from django.utils import translation
 from django.utils.safestring import SafeString
 
 from nlp.messages import InputError, _
-from nlp.results import AnyShape, Place, Table, Verdict, Word
+from nlp.results import AnyShape, Place, Table, Word, answers, headline
 from nlp.tables import as_table
 from webapp.jobs.attempts import Attempt
 from webapp.publications import sources
@@ -90,12 +90,12 @@ def perform(attempt: Attempt) -> None:
         )
     read = [each.version_id for _role, each in source.texts if each.version_id]
     versions = {str(each.pk): each for each in Version.objects.filter(pk__in=read)}
+    editions = sources.editions(read)
     included = [str(pk) for pk in publication.choices.get("texts", ()) if str(pk) in versions]
     links = PublicLinks(publication.slug, versions, included)
     ration = Ration({work: version.length for work, version in versions.items()}, set(included))
     tables = [ration.table(as_table(shape)) for shape in shapes]
     parts = {f"text/{number}": json.dumps(_text(versions[work])).encode() for number, work in enumerate(included)}
-    verdict = next((shape for shape in shapes if isinstance(shape, Verdict)), None)
     for done, (language, _name) in enumerate(settings.LANGUAGES):
         with translation.override(language):
             frozen = []
@@ -106,10 +106,14 @@ def perform(attempt: Attempt) -> None:
             context = {
                 "source": source,
                 "sections": [(section, [next(in_order) for _shape in section.shapes]) for section in source.sections],
-                "texts": [(role, each, links.text(str(each.version_id))) for role, each in source.texts],
+                "answers": answers(source.sections),
+                "texts": [
+                    (role, each, links.text(str(each.version_id)), editions.get(each.version_id))
+                    for role, each in source.texts
+                ],
             }
             parts[f"{language}/body"] = render_to_string("publications/body.html", context).encode()
-            publication.findings[language] = say(verdict.sentence) if verdict else ""
+            publication.findings[language] = say(headline(source.sections) or "")
     first_chart = next((data for name, data in parts.items() if name.endswith(".svg")), b"")
     parts["preview.png"] = link_preview(
         publication.title, publication.findings[settings.LANGUAGE_CODE], first_chart.decode()

@@ -1,5 +1,6 @@
 """What is published, gathered into one form: a run's result, or a text's accepted annotations."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,9 +15,10 @@ from webapp.analyses import records
 from webapp.analyses.inputs import record_input
 from webapp.analyses.models import Run, RunInput
 from webapp.annotations.models import SHARED, Annotation, State
-from webapp.texts.models import Manuscript
+from webapp.texts.models import Manuscript, Version
 
 MOST_ANNOTATIONS = 50_000
+_OPENITI_ADDRESS = re.compile(r"\d{4}\w+\.\w+\.\w+-[a-z]{3}\d", re.ASCII)
 SOURCE_GONE = _("What was to be published has been deleted.")
 
 
@@ -68,12 +70,29 @@ def from_run(run: Run, chosen: Sequence[int] | None) -> Source:
             )
         )
     methods += [_("%(setting)s: %(value)s.", setting=label, value=value) for label, value in settings]
+    if "atlas" in run.software:
+        methods.append(
+            _(
+                "Tahqiq's built-in atlas is counted from the OpenITI corpus "
+                "(Romanov, Savant, Miller and others; CC BY-NC-SA)."
+            )
+        )
     facts: list[tuple[Label, Label]] = [
         (_("Method"), f"{run.method_id} {run.method_version}"),
         *settings,
         *run.software.items(),
     ]
     return Source(sections, methods, facts, texts, run.job.finished_at)
+
+
+def editions(version_ids: Sequence[int]) -> dict[int | None, str]:
+    """What a referee needs to look a page up. A file's name is given only where it is an address in OpenITI."""
+    columns = ("pk", "manuscript__edition", "manuscript__shelfmark", "manuscript__original__name")
+    found: dict[int | None, str] = {}
+    for pk, edition, shelfmark, name in Version.objects.filter(pk__in=version_ids).values_list(*columns):
+        address = _OPENITI_ADDRESS.match(name or "")
+        found[pk] = "; ".join(filter(None, (edition, shelfmark, address and f"OpenITI {address[0]}")))
+    return found
 
 
 def accepted_in(manuscript: Manuscript) -> QuerySet[Annotation]:

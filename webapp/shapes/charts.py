@@ -74,6 +74,7 @@ def chart(shape: AnyShape, link: Link) -> Spec:
 
 def _ranking(shape: Ranking) -> Spec:
     entries = shape.entries[:RANKS_DRAWN]
+    stressed = max(entries, key=lambda entry: entry.is_subject, default=None)
     as_shares = all(entry.probability is not None for entry in entries)
     column = Column("", "percent", 0) if as_shares else Column("", digits=3)
     rows: list[Spec] = []
@@ -81,7 +82,13 @@ def _ranking(shape: Ranking) -> Spec:
         value = (entry.probability or 0) if as_shares else entry.score
         text = format_number(value, column)
         rows.append(
-            {"name": name, "value": value, "text": text, "fill": PALE if rows else ACCENT, "about": f"{name}: {text}"}
+            {
+                "name": name,
+                "value": value,
+                "text": text,
+                "fill": ACCENT if entry is stressed else PALE,
+                "about": f"{name}: {text}",
+            }
         )
     fill = {"color": {"field": "fill", "scale": None}}
     if as_shares:
@@ -96,7 +103,7 @@ def _ranking(shape: Ranking) -> Spec:
         axes = {"x": x, "y": category("name", axis={"grid": True})}
         marks = layer(rows, "circle", axes | fill, size=170, opacity=1)
     values = layer(rows, "text", axes | {"text": {"field": "text"}}, align="left", dx=11, aria=False)
-    return {"width": WIDTH - 140, "height": {"step": 30}, "layer": [marks, values]}
+    return {"width": WIDTH - 240, "height": {"step": 30}, "layer": [marks, values]}
 
 
 def _series(shape: Series, link: Link) -> Spec:

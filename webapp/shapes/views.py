@@ -33,6 +33,11 @@ class Shown:
         return isinstance(self.shape, Verdict)
 
     @property
+    def must_fit(self) -> bool:
+        """Scrolled on a narrow screen, a ranking would hide its best entry's mark."""
+        return isinstance(self.shape, Ranking)
+
+    @property
     def has_chart(self) -> bool:
         return charts.has_chart(self.shape) and not self.is_empty
 

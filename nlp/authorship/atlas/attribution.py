@@ -159,11 +159,12 @@ def _shapes(
         percent=calibration.percent(judge.absent),
     )
     if test:
-        trust = _("%(test)s %(rest)s", test=test.trust, rest=trust)
+        trust = _("%(first)s %(second)s", first=test.trust, second=trust)
     yield _verdict(work, ranks[0], ranked[0], none, trust, notes) if judged else nothing_left(work, notes)
     caption = _(
         "The probability that it is none of the candidates is %(percent)s%%. Likeness is in standard deviations "
-        "above an unrelated author's.",
+        "above an unrelated author's. A probability discounts the likeness that the kind of book explains, so the two "
+        "can differ in order.",
         percent=calibration.percent(none),
     )
     yield Ranking(
@@ -177,7 +178,10 @@ def _shapes(
         sides = [Side.author(r.label, measured, c.group, c.number) for r, c in zip(ranks, ranked[:2], strict=False)]
         first, second = [*sides, Side.anyone(weights)][:2]
         yield from evidence(
-            work, measured, weights, *((Side.anyone(weights), first) if none >= NAMED else (first, second))
+            work,
+            measured,
+            weights,
+            *((Side.anyone(weights), first) if none > ranked[0].probability else (first, second)),
         )
 
 
@@ -199,6 +203,12 @@ def _verdict(
             "In the atlas, %(author)s is by far the closest to %(title)s (%(percent)s%%). That is a lead and no "
             "verdict, since a book that reports, abridges or follows an author looks like his own.",
             **values,
+        )
+        return Verdict(sentence=sentence, trust=trust, probability=chance, notes=notes)
+    if none > chance:
+        sentence = _(
+            "Cannot tell who wrote %(title)s. No candidate stands out, and it may well be none of them.",
+            title=work.title,
         )
         return Verdict(sentence=sentence, trust=trust, probability=chance, notes=notes)
     if chance < NAMED:

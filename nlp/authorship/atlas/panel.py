@@ -89,7 +89,7 @@ class Panel:
         if hidden := np.flatnonzero(self.strangers.hidden).tolist():
             notes.append(
                 _(
-                    "Left out of the atlas, since they are or may be your own authors: %(authors)s.",
+                    "Left out of the atlas, since they are or may be authors of the secure works: %(authors)s.",
                     authors=listing([self.atlas.entries[number].name for number in hidden]),
                 )
             )

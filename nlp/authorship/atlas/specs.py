@@ -50,7 +50,7 @@ ATTRIBUTION = Method(
 )
 VERIFICATION = Method(
     id="style-check",
-    version=1,
+    version=2,
     question="verify",
     title=_("Style check"),
     summary=_("Asks whether a text is more like one author's secure works than like impostors from the atlas."),

@@ -13,7 +13,7 @@ from nlp.authorship.atlas import calibration
 from nlp.authorship.atlas.comparison import Group, Measurement
 from nlp.authorship.atlas.evidence import Side, evidence
 from nlp.authorship.atlas.panel import Panel
-from nlp.authorship.guards import FEWEST_WORDS, nothing_left, part
+from nlp.authorship.guards import FEWEST_WORDS, listing, nothing_left, part
 from nlp.authorship.self_test import can_be_tested
 from nlp.messages import Message, _, ngettext
 from nlp.results import AnyShape, Column, Matrix, Rank, Ranking, Result, Section, Table, Verdict
@@ -26,7 +26,10 @@ DIFFERENT = 0.22
 SAME_AMONG_KINDRED = 0.6
 """A disputed text is usually of a kind that the author did write, so its kind alone must not decide."""
 FIRM = 0.93
-IMPOSTORS_SHOWN = 12
+MOST_CLOSER = 1
+"""One other author may be closer, as a teacher or a source often is. With more, the text's kind is what matches."""
+RIVALS_NAMED = 3
+OTHERS_SHOWN = 9
 
 ANSWERS = {"same": _("Same author"), "undecided": _("Undecided"), "different": _("Different author")}
 
@@ -36,14 +39,14 @@ def verify(request: Request) -> Result:
     panel = Panel.of(questioned, request.inputs["known"], part(request.progress, 0, 0.6), by_style=True)
     assert panel.project
     trust = _(
-        "The probability starts from even odds between this author and another of his time, and allows for the "
-        "text's length. A pupil, an imitator or an abridger can pass for him, and a book of a very different kind "
-        "can fail to."
+        "Both start from even odds between two people, so they are higher than those of “Who wrote this?”, which "
+        "divides its probability among all its candidates. They allow for the text's length. A pupil, an imitator "
+        "or an abridger can pass for the author, and a book of a very different kind can fail to."
     )
     tests = []
     if request.explain:
         tests = [_self_test(panel, panel.project, part(request.progress, 0.6, 0.8))]
-        trust = _("%(test)s %(rest)s", test=tests[0][1], rest=trust)
+        trust = _("%(first)s %(second)s", first=trust, second=tests[0][1])
     sections = []
     for done, (work, checked, measured) in enumerate(
         zip(questioned, panel.guarded.questioned, panel.questioned(), strict=True)
@@ -53,7 +56,7 @@ def verify(request: Request) -> Result:
         odds = Odds.of(measured, panel.project)
         shapes: list[AnyShape] = [_verdict(work, panel.authors[0].name, odds, trust, notes)]
         if request.explain and odds:
-            shapes += _evidence(panel, panel.project, work, measured, odds.probability)
+            shapes += _evidence(panel, panel.project, work, measured, odds)
         sections.append(Section(shapes, work.title, work.id))
     return Result(sections + [section for section, _sentence in tests], panel.models())
 
@@ -64,8 +67,9 @@ class Odds:
     """Against another author of his time."""
     among_kindred: float
     """Against an author who writes this very kind of book."""
-    ahead: bool
-    """Whether the text is more like him than like the closest impostors."""
+    likeness: float
+    others: list[Rank]
+    """The authors of the atlas, closest first."""
 
     @classmethod
     def of(cls, measured: Measurement, author: Group) -> "Odds | None":
@@ -73,11 +77,24 @@ class Odds:
             return None
         signals, networks = measured.signals(author), calibration.built_in()
         plain, hard = (calibration.probability(n(signals)).item() for n in (networks.verification, networks.kindred))
-        return cls(plain, min(plain, hard), bool(signals[0, 0] > measured.closest))
+        others = [
+            Rank(entry.id, entry.name, likeness)
+            for group, standing in measured.standings.items()
+            if group.atlas
+            for entry, likeness, present in zip(
+                group.atlas.entries, measured.deviations(standing.likeness).tolist(), standing.present, strict=True
+            )
+            if present
+        ]
+        return cls(plain, min(plain, hard), float(signals[0, 0]), sorted(others, key=lambda rank: -rank.score))
+
+    @property
+    def closer(self) -> list[str]:
+        return [str(rank.label) for rank in self.others if rank.score > self.likeness]
 
     @property
     def answer(self) -> str:
-        if self.probability >= SAME and self.among_kindred >= SAME_AMONG_KINDRED and self.ahead:
+        if self.probability >= SAME and self.among_kindred >= SAME_AMONG_KINDRED and len(self.closer) <= MOST_CLOSER:
             return "same"
         return "different" if self.probability <= DIFFERENT else "undecided"
 
@@ -85,34 +102,17 @@ class Odds:
 def _verdict(work: Work, author: str, odds: Odds | None, trust: Message, notes: list[Message]) -> Verdict:
     if not odds:
         return replace(nothing_left(work, notes), answer="undecided", probability=0.5)
-    values: dict[str, str | int] = {
-        "author": author,
-        "title": work.title,
-        "percent": calibration.percent(odds.probability),
-        "kindred": calibration.percent(odds.among_kindred),
-    }
-    if odds.answer == "same":
-        sentence = _(
-            "%(title)s is in the style of %(author)s. The probability that he wrote it is %(percent)s%% against "
-            "others of his time, and %(kindred)s%% against writers of the same kind of book.",
-            **values,
-        )
-    elif odds.answer == "different":
-        sentence = _(
-            "%(title)s is not in the style of %(author)s. The probability that he wrote it is %(percent)s%%.", **values
-        )
-    elif odds.probability >= SAME:
-        sentence = _(
-            "Cannot tell whether %(author)s wrote %(title)s. It fits him better than others of his time "
-            "(%(percent)s%%), but not clearly better than writers of the same kind of book.",
-            **values,
-        )
-    else:
-        sentence = _("Cannot tell whether %(author)s wrote %(title)s. The probability is %(percent)s%%.", **values)
-    firm = odds.among_kindred >= FIRM if odds.answer == "same" else 1 - odds.probability >= FIRM
+    # The figures stand beneath the sentence, since one beside "cannot tell" would be quoted as the answer.
+    figures = _(
+        "The probability that he wrote it is %(percent)s%% against another author of his time, and %(kindred)s%% "
+        "against a writer of the same kind of book.",
+        percent=calibration.percent(odds.probability),
+        kindred=calibration.percent(odds.among_kindred),
+    )
+    firm = odds.among_kindred >= FIRM and not odds.closer if odds.answer == "same" else 1 - odds.probability >= FIRM
     return Verdict(
-        sentence=sentence,
-        trust=trust,
+        sentence=_sentence(odds, author=author, title=work.title),
+        trust=_("%(first)s %(second)s", first=figures, second=trust),
         answer=odds.answer,
         tone="open" if odds.answer == "undecided" else "firm" if firm else "tentative",
         probability=odds.probability,
@@ -120,36 +120,47 @@ def _verdict(work: Work, author: str, odds: Odds | None, trust: Message, notes: 
     )
 
 
-def _evidence(panel: Panel, author: Group, work: Work, measured: Measurement, chance: float) -> Iterator[AnyShape]:
-    name, weights = panel.authors[0].name, panel.comparison.space.weights
-    own = float(measured.deviations(measured.standings[author].likeness)[0])
-    impostors = [
-        Rank(entry.id, entry.name, likeness, detail=_("Impostor"))
-        for group, standing in measured.standings.items()
-        if group.atlas
-        for entry, likeness, present in zip(
-            group.atlas.entries, measured.deviations(standing.likeness).tolist(), standing.present, strict=True
+def _sentence(odds: Odds, **values: str) -> Message:
+    if odds.answer == "different":
+        return _("%(title)s is not in the style of %(author)s.", **values)
+    if odds.answer == "same" and odds.closer:
+        return _(
+            "%(title)s is in the style of %(author)s, though %(rival)s is closer still.", rival=odds.closer[0], **values
         )
-        if present
-    ]
-    closest = sorted(impostors, key=lambda rank: -rank.score)[:IMPOSTORS_SHOWN]
+    if odds.answer == "same":
+        return _("%(title)s is in the style of %(author)s, and no other author is closer.", **values)
+    if odds.closer:
+        return _(
+            "Cannot tell whether %(author)s wrote %(title)s. Closer to it than he is: %(rivals)s.",
+            rivals=listing(odds.closer, RIVALS_NAMED),
+            **values,
+        )
+    return _("Cannot tell whether %(author)s wrote %(title)s. He is the closest, but not by enough.", **values)
+
+
+def _evidence(panel: Panel, author: Group, work: Work, measured: Measurement, odds: Odds) -> Iterator[AnyShape]:
+    name, weights = panel.authors[0].name, panel.comparison.space.weights
+    own = Rank(name, name, odds.likeness, detail=_("The author in question"), is_subject=True)
     yield Ranking(
-        title=_("Where the author stands among the impostors"),
+        title=_("The author beside the closest of the atlas"),
         caption=_(
-            "Of %(impostors)s impostors, the number closer to the text than the author is %(closer)s. "
-            "Likeness is in standard deviations above the impostors' mean.",
-            impostors=len(impostors),
-            closer=sum(rank.score > own for rank in impostors),
+            "He stands in place %(place)s of %(authors)s. Likeness is in standard deviations above the others' mean.",
+            authors=len(odds.others) + 1,
+            place=len(odds.closer) + 1,
         ),
         score_label=_("Likeness"),
-        entries=sorted([Rank(name, name, own, detail=_("The author in question")), *closest], key=lambda r: -r.score),
+        entries=sorted([own, *odds.others[:OTHERS_SHOWN]], key=lambda rank: -rank.score),
     )
     sides = Side.author(name, measured, author, 0), Side.anyone(weights)
-    yield from evidence(work, measured, weights, *(sides if chance >= 0.5 else sides[::-1]))
+    sides = sides if odds.probability >= 0.5 else sides[::-1]
+    yield from evidence(work, measured, weights, *sides)
+    if odds.answer == "undecided":
+        _words, passages = evidence(work, measured, weights, *sides[::-1])
+        yield passages
 
 
 def _self_test(panel: Panel, author: Group, progress: Progress) -> tuple[Section, Message]:
-    title = _("The method on your own secure works")
+    title = _("The method on the secure works")
     tested, found = can_be_tested([panel.authors[0].name] * len(panel.known), panel.guarded.families), []
     for done, measured in enumerate(panel.left_out_in_turn(tested)):
         progress(_("Testing the method on your secure works"), done / len(tested))

@@ -58,7 +58,7 @@ def attribute(request: Request) -> Result:
     test = _self_test(delta, guarded, part(request.progress, 0.7, 0.85)) if request.explain and works else None
     trust = _("This is a ranking, not a proof: someone comes first even if the true author is not among them.")
     if test:
-        trust = _("%(test)s %(rest)s", test=test.trust, rest=trust)
+        trust = _("%(first)s %(second)s", first=test.trust, second=trust)
     sections = []
     for done, (work, checked) in enumerate(zip(questioned, guarded.questioned, strict=True)):
         request.progress(_("Comparing the texts"), 0.85 + 0.15 * done / len(questioned))

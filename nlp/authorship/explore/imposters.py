@@ -80,7 +80,12 @@ def verify(request: Request) -> Result:
     notes = []
     if selves:
         names = listing([atlas.entries[number].name for number in sorted(selves)])
-        notes.append(_("Left out of the atlas, since they are or may be your own authors: %(authors)s.", authors=names))
+        notes.append(
+            _(
+                "Left out of the atlas, since they are or may be authors of the secure works: %(authors)s.",
+                authors=names,
+            )
+        )
     court, strangers = Court(atlas), ~np.isin(atlas.owners, list(selves))
     own = {}
     for number, tokens in enumerate(guarded.known):

@@ -9,6 +9,7 @@ from nlp.morphology import tagger
 from nlp.morphology.camel import Analyser
 from nlp.text import tokenise
 from nlp.works import Work
+from tests.prose import prose
 
 FEATURES = [
     "diac",
@@ -90,11 +91,11 @@ def test_the_built_in_tagger_chooses_among_readings_and_fills_gaps(database):
 
 
 def test_a_run_records_the_database(database):
-    known = [Work.from_text(f"{words} " * 300, words, words) for words in ("قال رجل", "جاء زيد")]
-    inputs = {"questioned": [Work.from_text("رجال قال قال " * 100, "text")], "known": known}
+    known = [Work.from_text(prose(author, 600), author, author) for author in "AB"]
+    inputs = {"questioned": [Work.from_text(prose("A", 300, 1), "text")], "known": known}
     result = methods.get("two-level").run(inputs, {"analyser": "camel", "passage_words": 100, "trees": 10})
     assert set(result.models) == {"quran", "tagger", "camel"}
-    assert result.sections[0].shapes[1].entries[0].id == "قال رجل"
+    assert result.sections[0].shapes[1].entries[0].id == "A"
 
 
 def test_without_a_catalogue_the_modules_that_would_fetch_one_are_not_imported(camel_data):

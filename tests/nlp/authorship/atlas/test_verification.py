@@ -1,7 +1,9 @@
 import pytest
 
 from nlp import methods
+from nlp.authorship.atlas import verification
 from nlp.messages import InputError
+from nlp.results import Rank
 from nlp.works import Author, Work
 
 CHECK = methods.for_question("verify")[0]
@@ -47,3 +49,18 @@ def test_the_author_is_never_his_own_impostor(own_atlas, book, author):
 def test_an_unknown_atlas_id_is_refused(book):
     with pytest.raises(InputError, match="no author “Nobody”"):
         verdicts([book(0, 9)], [book(0, 0, Author("A", atlas_id="Nobody"))])
+
+
+@pytest.mark.parametrize(
+    ("likeness", "answer", "words"),
+    [
+        (8, "same", "no other author is closer"),
+        (6.5, "same", "First is closer still"),
+        (5.5, "undecided", "First; Second"),
+    ],
+)
+def test_a_high_probability_does_not_hide_authors_who_are_closer(book, likeness, answer, words):
+    others = [Rank(name, name, score) for name, score in (("First", 7), ("Second", 6), ("Third", 3))]
+    verdict = verification._verdict(book(0, 9), "A", verification.Odds(0.99, 0.95, likeness, others), "", [])
+    assert (verdict.answer, verdict.tone == "firm") == (answer, likeness == 8)
+    assert words in str(verdict.sentence)
