@@ -20,6 +20,7 @@ from benchmarks.timing import CORPORA, best_times
 from nlp.abjad.decoding import decode, words_of
 from nlp.abjad.letters import dot_alternatives, write
 from nlp.abjad.polynomials import Term
+from nlp.abjad.quantities import UNSUPPORTED
 from nlp.abjad.sexagesimal import places_of
 from nlp.abjad.tables import decode_table
 from nlp.abjad.tagger.features import WINDOW, Lexicon, Passage, Tag
@@ -119,6 +120,19 @@ def prose(corpora: Path) -> None:
         found = sum(len(quantity.numerals) for text in texts for quantity in decode(text).quantities)
         words = sum(len(words_of(text)) for text in texts)
         click.echo(f"{author}: {found} in {words:,} words, {10_000 * found / words:.2f} in 10,000")
+
+
+@main.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--seed", default=0)
+def sample(file: Path, seed: int) -> None:
+    """A hundred of a whole book's numbers, drawn at random, with the words around them to judge them by."""
+    text = read_file(file).text
+    found = decode(text).quantities
+    click.echo(f"{len(found):,} numbers, {sum(q.confidence <= UNSUPPORTED for q in found):,} at 50% or less")
+    for q in sorted(random.Random(seed).sample(found, min(100, len(found))), key=lambda q: q.start):
+        before, after = text[max(q.start - 100, 0) : q.start].split()[-5:], text[q.end : q.end + 100].split()[:4]
+        click.echo(" ".join([q.notation, f"{q.confidence:.0%}", *before, f"[{text[q.start : q.end]}]", *after]))
 
 
 @main.command()

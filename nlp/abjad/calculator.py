@@ -12,7 +12,7 @@ from nlp.abjad.equations import Equation, find_equations
 from nlp.abjad.letters import LARGEST, OVERLINE, VALUES, ZERO_SIGNS, Order, fused_places, plain, read, write
 from nlp.abjad.number_words import OTHERS, VOCABULARY
 from nlp.abjad.quantities import Numeral, Quantity
-from nlp.abjad.runs import LONGEST_RUN, quantities
+from nlp.abjad.runs import LONGEST_RUN, possible_place, quantities
 from nlp.abjad.tagger.features import Form, form_of, numeral_part
 from nlp.abjad.words import Words
 from nlp.messages import InputError, _
@@ -23,7 +23,6 @@ MOST_DECIMALS = 4
 
 _PLACE = re.compile(rf"[Tt0٠۰](?![\w.])|[^\s,;:.،؛()\[\]|/–—{OVERLINE}-](?:(?![Tt]\b)[^\s,;:.،؛()\[\]|/–—-])*")
 _DECIMAL = re.compile(r"(\d{1,3}(?:,\d{3})+|\d+)(?:[.٫](\d{1,12}))?")
-_SEXAGESIMAL = re.compile(r"\d+\s*[;؛]\s*\d{1,2}(?:\s*[,،]\s*\d{1,2})*")
 
 
 @dataclass(frozen=True)
@@ -97,6 +96,19 @@ def readings(text: str, suggested: str = "") -> list[Written]:
     return list(choices.values())
 
 
+def with_next_word(text: str, value: str, following: str) -> Written | None:
+    """The run `text`, whose value is `value`, with the first of the `following` words as one more place."""
+    if len(text) > LONGEST_INPUT:
+        return None
+    words, index = words_of(text + following), len(words_of(text))
+    longer = words.text[: words.end(index)]
+    for order in VALUES:
+        run, whole = read_run(text, order), read_run(longer, order)
+        if run and whole and run.notation == value and possible_place(words, index, {}, order):
+            return Written(longer, whole.notation)
+    return None
+
+
 def _checked(text: str) -> str:
     if len(text) > LONGEST_INPUT:
         raise InputError(
@@ -108,9 +120,8 @@ def _checked(text: str) -> str:
 def to_letters(number: str, order: Order = "eastern") -> Written:
     """From a whole number, a decimal such as `23.5`, or a sexagesimal such as `23;35,20`."""
     number, is_exact = _checked(number), True
-    if _SEXAGESIMAL.fullmatch(number):
-        places = [int(place) for place in re.findall(r"\d+", number)]
-        if max(places[1:]) > 59:
+    if places := sexagesimal.parse(number):
+        if max(places[1:], default=0) > 59:
             raise InputError(_("A sexagesimal place after the semicolon must lie between 0 and 59."))
     elif match := _DECIMAL.fullmatch(number):
         digits = match[2] or ""

@@ -69,3 +69,10 @@ NUMBERED = forms(
 """Nouns after which a numeral is the number of a chapter or a proposition."""
 SERIES = forms("أعداد الأعداد السطر سطر", "و ف ك")
 NUMBER = forms("عدد العدد سنة", "و ف ل ك")
+RECKONING = forms(
+    "أكثر أقل نحو قريب قريبا اقسم اقسمه اقسمها يقسم تقسمه قسمناه اضرب اضربه اضربها يضرب تضربه ضربناه "
+    "انقصه انقصها زده زدها",
+    "و ف",
+)
+PREPOSITIONS = forms("من على في")
+"""A number follows a word of reckoning and one of these, as in أكثر من قف."""

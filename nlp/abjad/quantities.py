@@ -11,6 +11,8 @@ from nlp.abjad.letters import Order, Reading, dot_alternatives, read
 from nlp.messages import Message, _
 
 ALTERNATIVES_SHOWN = 4
+UNSUPPORTED = 0.5
+"""What is left of a numeral's probability if it may be a word. Every other numeral has more."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,8 @@ class Quantity:
 
     def remarks(self) -> list[Message]:
         found = []
+        if all(numeral.confidence <= UNSUPPORTED for numeral in self.numerals):
+            found.append(_("This may be a word and no number: no unit, cue or other numeral stands beside it."))
         if any(numeral.unit for numeral in self.numerals):
             found.append(_("%(amounts)s.", amounts=listed([_with_unit(numeral) for numeral in self.numerals])))
         if len(self.places) > 1 and self.decimal:

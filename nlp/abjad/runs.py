@@ -41,11 +41,12 @@ def quantities(words: Words, tagged: Mapping[int, float], order: Order) -> list[
     found, at = [], 0
     while at < len(groups):
         quantity, at = _quantity(words, groups, at, order)
-        found.append(replace(quantity, next_word=_possible_place(words, groups[at - 1].last + 1, tagged, order)))
+        found.append(replace(quantity, next_word=possible_place(words, groups[at - 1].last + 1, tagged, order)))
     return found
 
 
-def _possible_place(words: Words, index: int, tagged: Mapping[int, float], order: Order) -> Reading | None:
+def possible_place(words: Words, index: int, tagged: Mapping[int, float], order: Order) -> Reading | None:
+    """The word as a numeral, if it is not tagged as one but could be the next place of a run."""
     letters = words.letters(index)
     if index < 1 or index in tagged or words.gap(index) != " " or letters.startswith("و"):
         return None
@@ -128,7 +129,7 @@ def _word_after(words: Words, index: int) -> str:
     return words.normal(index + 1) if index >= 0 and not words.gap(index + 1).strip(" )") else ""
 
 
-def _sign_after(words: Words, index: int) -> tuple[int | None, int]:
+def sign_after(words: Words, index: int) -> tuple[int | None, int]:
     """The zodiac sign that the following words name, and the index of the last of them."""
     if _word_after(words, index) in ("من", "في"):
         at = index + 2 + (words.normal(index + 2) == "برج")
@@ -174,7 +175,7 @@ def _quantity(words: Words, groups: list[_Group], at: int, order: Order) -> tupl
         rank, last = rank + len(group.numerals), group.last + bool(unit)
         end = words.end(last) if unit and group is not head else numerals[-1].end
         if sign is None:
-            sign, last = _sign_after(words, last)
+            sign, last = sign_after(words, last)
         if at == len(groups) or len(numerals) >= LONGEST_RUN or not _continues(words, numerals, last, groups[at], rank):
             break
     first = numerals[0]

@@ -1,7 +1,10 @@
 """Numbers in base 60, written as historians of astronomy write them: 23;35,20."""
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
+
+_NOTATION = re.compile(r"\d+(?:\s*[;؛]\s*\d{1,2}(?:\s*[,،]\s*\d{1,2})*)?")
 
 
 def value_of(places: Sequence[int], rank: int = 0) -> Fraction:
@@ -12,6 +15,11 @@ def value_of(places: Sequence[int], rank: int = 0) -> Fraction:
 def notation(places: Sequence[int | None], rank: int = 0) -> str:
     whole, *parts = ["?" if place is None else str(place) for place in [*[0] * rank, *places]]
     return f"{whole};{','.join(parts)}" if parts else whole
+
+
+def parse(text: str) -> list[int]:
+    """The places of `23;35,20` or of a whole number; empty for anything else."""
+    return [int(place) for place in re.findall(r"\d+", text)] if _NOTATION.fullmatch(text) else []
 
 
 def places_of(value: Fraction, count: int) -> list[int]:

@@ -22,7 +22,7 @@ TRAINER = Trainer(NUMERAL, "nlp.abjad.tagger.trial:train", min_findings=20, max_
 
 ABJAD = Method(
     id="abjad",
-    version=1,
+    version=2,
     question="find",
     title=_("Abjad numerals, chronograms and equations"),
     summary=_(

@@ -1,13 +1,34 @@
 """A decoded table as a result: the verdict, the suspect entries, and each column with its charts."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 
 from nlp.abjad import sexagesimal
 from nlp.abjad.quantities import in_sequence
-from nlp.abjad.tables import DecodedColumn, Entry
+from nlp.abjad.tables import DecodedColumn, Entry, arguments
 from nlp.messages import _, ngettext
 from nlp.results import AnyShape, Cell, Column, Label, Line, Result, Section, Series, Table, Verdict
+
+
+@dataclass(frozen=True)
+class _Rows:
+    """What the rows are called, and where each lies on a chart's axis."""
+
+    label: Label
+    names: dict[int, Cell]
+    """By the row's number in the sheet."""
+    positions: list[float]
+
+    @classmethod
+    def by_number(cls, column: DecodedColumn) -> "_Rows":
+        numbers = [entry.row for entry in column.entries]
+        return cls(_("Row"), {number: number for number in numbers}, [*numbers])
+
+    @classmethod
+    def by_argument(cls, column: DecodedColumn, values: list[Fraction]) -> "_Rows":
+        names: dict[int, Cell] = {entry.row: _starred(entry) for entry in column.entries}
+        return cls(column.heading or _("Argument"), names, [*map(float, values)])
 
 
 def table_result(columns: Sequence[DecodedColumn], title: str = "") -> Result:
@@ -38,11 +59,16 @@ def table_result(columns: Sequence[DecodedColumn], title: str = "") -> Result:
         notes=notes,
     )
     shapes: list[AnyShape] = [verdict]
+    if not columns:
+        return Result([Section(shapes, title)])
+    first, values = columns[0], arguments(columns)
+    named = _Rows.by_argument(first, values) if values else _Rows.by_number(first)
+    tabulated = columns[1:] if values else columns
     if flagged:
-        labels = [_("Row"), _("Column"), _("As written"), _("Value"), _("Proposed"), _("Remarks")]
+        labels = [named.label, _("Column"), _("As written"), _("Value"), _("Proposed"), _("Remarks")]
         rows: list[list[Cell]] = [
             [
-                e.row,
+                named.names[e.row],
                 _name(column),
                 e.text,
                 notation(e),
@@ -53,17 +79,31 @@ def table_result(columns: Sequence[DecodedColumn], title: str = "") -> Result:
         ]
         shapes.append(Table(title=_("Entries to check"), columns=[*map(Column, labels)], rows=rows))
     if len(columns) > 1:
-        shapes.append(_whole(columns))
-    return Result([Section(shapes, title), *(Section(_shapes(column), _name(column)) for column in columns)])
+        shapes.append(_whole(tabulated, named))
+    sections = [Section(_shapes(column, named), _name(column)) for column in tabulated]
+    # A sound argument column would plot as a straight line.
+    if values and any(entry.is_flagged for entry in first.entries):
+        sections.insert(0, Section(_shapes(first, _Rows.by_number(first)), _name(first)))
+    return Result([Section(shapes, title), *sections])
 
 
-def _whole(columns: Sequence[DecodedColumn]) -> Table:
+def opening_section(result: Result) -> int:
+    """That of the first column with a flagged entry, which is one that has remarks; or else of the first column."""
+    flagged = (
+        index
+        for index, section in enumerate(result.sections[1:], 1)
+        if any(row[-1] for shape in section.shapes if isinstance(shape, Table) for row in shape.rows)
+    )
+    return next(flagged, 1)
+
+
+def _whole(columns: Sequence[DecodedColumn], named: _Rows) -> Table:
     return Table(
         title=_("The table in modern numerals"),
         caption=_("As written. A flagged entry has an asterisk."),
-        columns=[Column(_("Row")), *(Column(_name(column)) for column in columns)],
+        columns=[Column(named.label), *(Column(_name(column)) for column in columns)],
         rows=[
-            [entries[0].row, *(notation(entry) + "*" * entry.is_flagged for entry in entries)]
+            [named.names[entries[0].row], *map(_starred, entries)]
             for entries in zip(*(column.entries for column in columns), strict=True)
         ],
     )
@@ -71,6 +111,10 @@ def _whole(columns: Sequence[DecodedColumn]) -> Table:
 
 def notation(entry: Entry) -> str:
     return (entry.quantity.longitude or entry.quantity.notation) if entry.quantity else ""
+
+
+def _starred(entry: Entry) -> str:
+    return notation(entry) + "*" * entry.is_flagged
 
 
 def _name(column: DecodedColumn) -> Label:
@@ -85,36 +129,35 @@ def _decimal(value: Fraction | None) -> float | None:
     return None if value is None else float(value)
 
 
-def _shapes(column: DecodedColumn) -> list[AnyShape]:
+def _shapes(column: DecodedColumn, named: _Rows) -> list[AnyShape]:
     def step(value: Fraction | None) -> str:
         return "" if value is None else sexagesimal.signed(value, column.places)
 
     entries = column.entries
-    rows = [entry.row for entry in entries]
     values = [Line(_("As written"), [_decimal(entry.value) for entry in entries])]
     if any(entry.expected is not None for entry in entries):
         values.append(Line(_("As the other rows suggest"), [_decimal(entry.expected) for entry in entries]))
     labels = [_("Difference"), _("Second difference"), _("Remarks")]
     return [
-        Series(title=_("Values"), x=[*rows], lines=values, x_label=_("Row"), y_label=_("Value")),
+        Series(title=_("Values"), x=[*named.positions], lines=values, x_label=named.label, y_label=_("Value")),
         Series(
             title=_("Differences"),
             caption=_("Each value less the one above it. A copying error shows as a spike."),
-            x=[*rows],
+            x=[*named.positions],
             lines=[Line(_("Difference"), [_decimal(entry.difference) for entry in entries])],
-            x_label=_("Row"),
+            x_label=named.label,
             y_label=_("Difference"),
         ),
         Table(
             title=_("Entries"),
             columns=[
-                *map(Column, (_("Row"), _("As written"), _("Value"))),
+                *map(Column, (named.label, _("As written"), _("Value"))),
                 Column(_("In decimals"), digits=2 * column.places),
                 *map(Column, labels),
             ],
             rows=[
                 [
-                    e.row,
+                    named.names[e.row],
                     e.text,
                     notation(e),
                     _decimal(e.value),

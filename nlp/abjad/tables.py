@@ -1,5 +1,6 @@
 """A table of Abjad numerals: its values, its differences and its likely copying errors."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -94,6 +95,21 @@ def decode_table(
         entries = [_entry(row + 1, own, order, signs) for row, own in zip(filled, cells, strict=True)]
         decoded.append(_checked(first + 1, last, " ".join(filter(None, headings[first:last])), entries))
     return decoded
+
+
+def arguments(columns: Sequence[DecodedColumn]) -> list[Fraction]:
+    """The first column's values, if it is what the others are tabulated against: it runs one way, mostly by one step.
+
+    A miscopied argument counts as what the rows around it suggest.
+    """
+    read = (
+        [entry.value if entry.expected is None else entry.expected for entry in columns[0].entries] if columns else []
+    )
+    values = [value for value in read if value is not None]
+    if len(columns) < 2 or len(values) < max(len(read), 2) or columns[0].places > 1:
+        return []
+    steps = [after - before for before, after in pairwise(values)]
+    return values if min(steps) * max(steps) > 0 and 2 * max(Counter(steps).values()) > len(steps) else []
 
 
 def _quantity(text: str, order: Order, signs: bool = False) -> Quantity | None:

@@ -59,7 +59,22 @@ def test_a_text_is_decoded_corrected_and_read_in_modern_numerals(page):
 
     click(page, "Abjad", "link")
     rows = download(page, "CSV").decode().splitlines()
-    assert [row.split(",")[2:4] for row in rows[1:]] == [["2", "14"], ["2", "15"]]
+    assert [row.split(",")[1:3] for row in rows[1:]] == [["2", "14"], ["2", "15"]]
+
+
+def test_a_reviewer_takes_in_the_next_word_with_one_key(page):
+    project = create_project(page, "Abjad in review")
+    upload(page, project, {"zij": markdown("# قال المؤلف 𐤀 ثم ننقص من قعو ما وصفنا.\n")})
+    click(page, "Abjad", "link")
+    click(page, "Decode texts", "link")
+    click(page, "Start")
+    expect(page.get_by_text("one number in letters").first).to_be_visible()
+    page.goto(f"{project}review/")
+    expect(page.get_by_role("button", name="Accept with the next word")).to_contain_text("176;41")
+    page.keyboard.press("n")
+    expect(page.locator("#card [role=status]")).to_contain_text("Accepted")
+    click(page, "Abjad", "link")
+    assert ",قعو ما,176,176,176;41," in download(page, "CSV").decode()
 
 
 def test_a_table_of_sines_shows_its_copying_error(page):

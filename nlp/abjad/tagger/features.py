@@ -178,6 +178,9 @@ class Lexicon:
     def rate(self, letters: str) -> float:
         return self.per_million.get(letters, 0.0)
 
+    def knows(self, letters: str) -> bool:
+        return folded(letters) in self._rows
+
     def _description(self, word: str, order: Order) -> tuple[int, ...]:
         letters = plain(word)
         normal, body = folded(letters), numeral_part(letters)

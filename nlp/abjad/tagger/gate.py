@@ -17,8 +17,8 @@ EVERYDAY = 12.0
 MARGIN = 7
 """Words at either end of a window that are context only."""
 
-_BEFORE_NUMERALS = cues.COORDINATES | cues.NUMBERED | cues.NUMBER | cues.SERIES | cues.SIGNS.keys()
-_AFTER_NUMERALS = (
+BEFORE_NUMERALS = cues.COORDINATES | cues.NUMBERED | cues.NUMBER | cues.SERIES | cues.SIGNS.keys()
+AFTER_NUMERALS = (
     cues.UNITS.keys()
     | cues.COUNTED
     | {word for word, sense in OTHERS.items() if sense.kind in ("power", "coin") and word not in ("شيء", "شي")}
@@ -54,13 +54,13 @@ def candidates(tokens: Tokens, everyday: NDArray[np.uint64], order: Order) -> ND
 
     is_shaped = shaped(keys, order)
     chosen = is_shaped & ~among(keys, everyday)
-    chosen[1:] |= among(keys, keys_of(_BEFORE_NUMERALS))[:-1]
+    chosen[1:] |= among(keys, keys_of(BEFORE_NUMERALS))[:-1]
     chosen[1:] |= among(keys, keys_of(_EQUALS))[:-1] & is_shaped[1:]
-    chosen[:-1] |= among(keys, keys_of(_AFTER_NUMERALS))[1:] & is_shaped[:-1]
+    chosen[:-1] |= among(keys, keys_of(AFTER_NUMERALS))[1:] & is_shaped[:-1]
     chosen[1:-1] |= is_shaped[:-2] & is_shaped[1:-1] & is_shaped[2:]
     rest = np.flatnonzero(is_shaped & ~chosen)
     chosen[rest] = [
-        _is_set_off(text, start, end)
+        is_set_off(text, start, end)
         for start, end in zip(tokens.starts[rest].tolist(), tokens.ends[rest].tolist(), strict=True)
     ]
     chosen = possible(chosen)
@@ -72,7 +72,7 @@ def candidates(tokens: Tokens, everyday: NDArray[np.uint64], order: Order) -> ND
     return np.flatnonzero(chosen | (is_shaped & is_read[runs]))
 
 
-def _is_set_off(text: str, start: int, end: int) -> bool:
+def is_set_off(text: str, start: int, end: int) -> bool:
     """In brackets, or alone before a colon or a dash, as the number of an item is."""
     after = text[end : end + 2].lstrip(" ")[:1]
     return after in ")]:-–\n" and text[max(start - 2, 0) : start].rstrip(" ")[-1:] in "([\n.-"

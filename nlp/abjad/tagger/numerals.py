@@ -6,10 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from nlp.abjad.letters import Order, read
+from nlp.abjad import cues
+from nlp.abjad.letters import ZERO, Order, read
 from nlp.abjad.tagger import gate
 from nlp.abjad.tagger.features import Form, form_of
 from nlp.abjad.tagger.model import Tagger
+from nlp.abjad.tagger.support import supported
 from nlp.abjad.words import Words
 
 THRESHOLD = 0.5
@@ -22,7 +24,16 @@ ITEM_ODDS = 40.0
 RUN_ODDS = 4.0
 """The same for a word that would be the next place of a run. A run cut short would give a wrong value."""
 LETTER_ODDS = 1000.0
-"""The same for a lone letter after two places of a run: it is no word, and names of points do not follow numbers."""
+"""The same for a lone letter after two places of a run: it is no word, and names of points do not follow numbers.
+
+Also for the zero sign before a place.
+"""
+CLOSING_ODDS = 40.0
+"""The same for a next place that ends its clause, which ما, لا and لو as words cannot."""
+ECHO = 100
+"""Words within which the letters of a run, when they come again, are the same number."""
+ECHO_SHARE = 0.75
+"""How much of the first run's probability the second gets."""
 SURE = 0.9
 COMPANY = 1000
 """Words on either side in which other numerals are counted."""
@@ -55,7 +66,11 @@ def find_numerals(
         if chances[index] <= THRESHOLD < chances.get(index - 1, 0.0) and _may_follow(words, index, order):
             is_in_run = chances.get(index - 2, 0.0) > THRESHOLD and words.gap(index - 1) == " "
             is_lone_letter = len(words.letters(index)) == 1 and len(words.letters(index + 1)) != 1
-            chances[index] = _weighed(chances[index], LETTER_ODDS if is_in_run and is_lone_letter else RUN_ODDS)
+            odds = CLOSING_ODDS if _ends_clause(words, index, tagger) else RUN_ODDS
+            chances[index] = _weighed(chances[index], LETTER_ODDS if is_in_run and is_lone_letter else odds)
+        elif chances[index] <= THRESHOLD < chances.get(index + 1, 0.0) and _is_leading_zero(words, index, order):
+            chances[index] = _weighed(chances[index], LETTER_ODDS)
+    chances.update(_echoes(words, chances))
 
     values = {index: read(words.letters(index), order).value or 0 for index in accepted()}
     gaps = [
@@ -67,7 +82,7 @@ def find_numerals(
     for gap in filter(None, gaps):
         best = max(gap, key=lambda index: chances.get(index, 0.0))
         chances[best] = _weighed(chances.get(best, 0.0), ITEM_ODDS / len(gap))
-    return _in_company(words, {index: chances[index] for index in accepted()})
+    return supported(words, _in_company(words, {index: chances[index] for index in accepted()}), tagger, order)
 
 
 def _may_follow(words: Words, index: int, order: Order) -> bool:
@@ -75,6 +90,45 @@ def _may_follow(words: Words, index: int, order: Order) -> bool:
     letters = words.letters(index)
     is_place = form_of(letters, order) in (Form.LETTER, Form.BELOW_60) or words.letters(index - 1) == "ر"
     return is_place and not letters.startswith("و") and words.gap(index) == " "
+
+
+def _ends_clause(words: Words, index: int, tagger: Tagger) -> bool:
+    """Before a stop or a conjunction. The waw of وصفنا is none, for the rest is no word."""
+    following = words.letters(index + 1)
+    is_joined = len(following) > 3 and following[0] in "وف" and tagger.lexicon.knows(following[1:])
+    return is_joined or words.gap(index + 1).lstrip(" ").startswith((".", "،", "؛"))
+
+
+def _is_leading_zero(words: Words, index: int, order: Order) -> bool:
+    """The zero sign between a diagram's letters and a place. It names no point, and here it ends no broken word."""
+    return words.letters(index) == ZERO and len(words.letters(index - 1)) == 1 and _may_follow(words, index + 1, order)
+
+
+def _echoes(words: Words, chances: dict[int, float]) -> dict[int, float]:
+    """The places of runs that were passed over, though the same run was found close by."""
+    stretches: list[list[int]] = []
+    for index in sorted(chances):
+        if words.letters(index).startswith("و"):
+            continue
+        if stretches and stretches[-1][-1] == index - 1 and words.gap(index) == " ":
+            stretches[-1].append(index)
+        else:
+            stretches.append([index])
+    sure: dict[tuple[str, ...], list[int]] = {}
+    missed = []
+    for stretch in stretches:
+        found = [index for index in stretch if chances[index] > SURE]
+        if len(found) > 1 and found[-1] - found[0] == len(found) - 1:
+            sure.setdefault(tuple(map(words.letters, found)), []).append(found[0])
+        elif len(stretch) > 1 and words.normal(stretch[0] - 1) not in cues.FIGURES:
+            missed.append(stretch)
+    echoes: dict[int, float] = {}
+    for stretch in missed:
+        firsts = sure.get(tuple(map(words.letters, stretch)), [])
+        at = bisect_left(firsts, stretch[0] - ECHO)
+        if at < len(firsts) and firsts[at] <= stretch[0] + ECHO:
+            echoes |= {index: max(chances[index], ECHO_SHARE * chances[firsts[at]]) for index in stretch}
+    return echoes
 
 
 def _weighed(chance: float, factor: float) -> float:

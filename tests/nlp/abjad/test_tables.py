@@ -6,7 +6,7 @@ import pytest
 
 from nlp.abjad import sexagesimal
 from nlp.abjad.letters import write
-from nlp.abjad.table_result import notation, table_result
+from nlp.abjad.table_result import notation, opening_section, table_result
 from nlp.abjad.tables import MOST_CELLS, decode_table
 from nlp.messages import InputError
 from nlp.results import Result, Series
@@ -73,7 +73,7 @@ def test_columns_of_places_are_joined_and_the_argument_is_not(headings):
 
 
 def test_cells_without_a_value_are_flagged_and_left_out_of_the_differences():
-    (column,) = decode_table([["الجيب"], ["ا"], ["ب"], ["جپ"], ["د"], [""], ["و"]])
+    (column,) = decode_table([["الجيب"], ["ا"], ["ب"], ["جپ"], ["د"], ["", "blank"], ["و"]])
     assert column.heading == "الجيب"
     assert [entry.value for entry in column.entries] == [1, 2, None, 4, None, 6]
     assert [entry.difference for entry in column.entries] == [None, 1, None, None, None, None]
@@ -99,3 +99,26 @@ def test_empty_rows_between_the_entries_change_only_their_row_numbers():
     spaced = [row for entry in SINES for row in ([entry], [""])]
     (column,) = decode_table(spaced)
     assert [(entry.row, entry.proposal.proposed.value) for entry in column.entries if entry.is_flagged] == [(9, 13)]
+
+
+def test_rows_are_named_by_their_argument():
+    rows = [["القوس", "الجيب"], *([write(10 + arc), text] for arc, text in enumerate(SINES))]
+    overview, sines = table_result(decode_table(rows)).sections
+    _verdict, to_check, whole = overview.shapes
+    assert (to_check.columns[0].label, to_check.rows[0][0]) == ("القوس", "14")
+    assert whole.rows[4] == ["14", "5;53,46*"]
+    assert (sines.shapes[0].x, sines.shapes[0].x_label) == ([10, 11, 12, 13, 14], "القوس")
+
+
+def test_a_miscopied_argument_is_shown_as_written_and_has_charts_of_its_own():
+    rows = tabulated(sine, range(1, 31))
+    rows[12][0] = "نج"
+    result = table_result(decode_table(rows))
+    assert result.sections[0].shapes[1].rows[0][0] == "53*"
+    assert (len(result.sections), opening_section(result)) == (3, 1)
+    assert result.sections[2].shapes[0].x[12] == 13
+
+
+def test_without_an_argument_rows_keep_their_numbers():
+    whole = table_result(decode_table([[text, text] for text in SINES])).sections[0].shapes[-1]
+    assert whole.rows[0] == [1, "1;2,50", "1;2,50"]

@@ -18,6 +18,7 @@ from nlp.abjad.runs import quantities
 from nlp.abjad.tagger.features import UNSURE, WINDOW, Passage, Tag
 from nlp.abjad.tagger.model import Tagger, built_in
 from nlp.abjad.tagger.network import Network
+from nlp.abjad.tagger.support import supported
 from nlp.abjad.tagger.tuning import Example, fine_tune
 from nlp.abjad.training.sentences import Writer
 from nlp.abjad.training.weak_labels import Labeller
@@ -66,6 +67,36 @@ def test_a_run_is_not_cut_short_in_silence():
     assert values("فيكون قطر القمر ة لا ك كان نصف قطر الظل") == [("ة لا ك", "0;31,20")]
     (quantity,) = quantities(words_of("وهو ح ما وكذلك"), {1: 1.0}, "eastern")
     assert (quantity.notation, quantity.next_word.value, quantity.confidence) == ("8", 41, 0.5)
+
+
+def test_a_place_that_ends_its_clause_belongs_to_the_run():
+    assert ("قعو نا", "176;51") in values("وكانت حركته في العرض قعد مج وبالحقيقة قعو نا وكان الاجتماع المرئي")
+    assert values("ثم ننقص من قعو ما وصفنا") == [("قعو", "176")]
+
+
+def test_a_run_is_found_again_close_by():
+    text = "وارتفاعها عن أفق الشمال ل ج ومعلوم أنه مثل ارتفاع الجزء المقابل له في خط وسط السماء الذي هو ل ج."
+    assert values(text) == [("ل ج", "30;3")] * 2
+    assert values("وارتفاعها عن أفق الشمال ل ج ومعلوم أنه مثل قوس ل ج.") == [("ل ج", "30;3")]
+
+
+def weighed(text, *tagged):
+    words = words_of(text)
+    chances = {index: 0.99 for index in range(len(words)) if words.letters(index) in tagged}
+    return {words.letters(index): chance for index, chance in supported(words, chances, built_in(), "eastern").items()}
+
+
+def test_a_word_that_the_text_has_with_the_article_is_a_numeral_only_with_support():
+    assert weighed("وكان الرصد صحيحا على ما رصد من قبل ثم كان رصدنا بعده", "ما", "رصد", "رصدنا") == {}
+    assert weighed("وكان الرصد صحيحا فبلغ رصد درجة", "رصد") == {"رصد": 0.99}
+    assert weighed("وكان الشط بعيدا فإن زاد على ذلك من قكح إلى شط", "قكح", "شط") == {"قكح": 0.99, "شط": 0.99}
+
+
+def test_a_word_of_the_language_without_support_comes_first_in_review_and_says_why():
+    assert weighed("ثم سار إلى رفح وأقام", "رفح")["رفح"] < 0.5
+    assert weighed("فإن كان أكثر من قف فانقصه", "قف") == {"قف": 0.99}
+    (quantity,) = quantities(words_of("إلى رفح"), {1: 0.495}, "eastern")
+    assert "may be a word" in str(quantity.remarks()[0])
 
 
 def test_the_maghribi_order_gives_its_own_values():

@@ -1,14 +1,20 @@
 import csv
 import io
 
+import pytest
+
 from webapp.annotations import review, services
 from webapp.annotations.labels import save_label
 from webapp.annotations.models import State
 
 
-def exported(browser, project):
+def sheet(browser, project):
     text = browser.get(f"/p/{project.pk}/abjad/findings.csv").getvalue().decode("utf-8-sig")
-    return [(row["Volume"], row["Page"], row["Machine value"]) for row in csv.DictReader(io.StringIO(text))]
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def exported(browser, project):
+    return [(row["Volume"], row["Page"], row["Machine value"]) for row in sheet(browser, project)]
 
 
 def panel(browser, annotation):
@@ -45,3 +51,36 @@ def test_other_dots_are_offered_only_to_those_who_may_choose(zij, decode, browse
     numeral = project.annotations.get(value="23;35")
     assert 'name="value" value="28;35"' in panel(browser, numeral)
     assert 'value="28;35"' not in panel(as_user(member("viewer")), numeral)
+
+
+def test_the_export_has_context_and_keeps_a_correction_apart_from_the_machine_value(
+    zij, decode, browser, owner, project
+):
+    decode(zij)
+    numeral, equation = sheet(browser, project)
+    assert (numeral["Letters"], numeral["Kind"], numeral["State"]) == ("كج له", "Abjad numeral", "Proposed")
+    assert numeral["Words before"].endswith("الميل كله فوجدناه")
+    assert numeral["Words after"].startswith("بالتقريب.")
+    assert float(numeral["Machine decimal"]) == pytest.approx(23 + 35 / 60)
+    assert (numeral["Human value"], equation["Machine decimal"]) == ("", "")
+    review.decide(owner, project.annotations.get(value="23;35"), 1, State.ACCEPTED, {"value": "28;30"})
+    row = sheet(browser, project)[0]
+    assert (row["Machine value"], row["Human value"], row["Human decimal"]) == ("23;35", "28;30", "28.5")
+
+
+def test_kinds_and_states_are_in_the_language_of_the_reader(zij, decode, browser, project, settings):
+    decode(zij)
+    browser.cookies[settings.LANGUAGE_COOKIE_NAME] = "ar"
+    assert "Abjad numeral" not in browser.get(f"/p/{project.pk}/abjad/").text
+    assert {"Abjad numeral", "Proposed", "proposed"}.isdisjoint(sheet(browser, project)[0].values())
+
+
+def test_the_next_word_is_offered_only_where_it_can_be_a_place(zij, decode, browser, owner, project):
+    decode(zij)
+    numeral = project.annotations.get(value="23;35")
+    assert "next word" not in panel(browser, numeral)
+    services.edit(owner, numeral, 1, {"value": "23", "span": (numeral.version, numeral.start, numeral.start + 2, "كج")})
+    assert 'name="quote" value="كج له"' in panel(browser, numeral)
+    assert "Accept with the next word" in browser.get(f"/p/{project.pk}/review/?label={numeral.label_id}").text
+    services.annotate(owner, numeral.version, numeral.start + 3, numeral.start + 5, "له", numeral.label)
+    assert "next word" not in panel(browser, numeral)

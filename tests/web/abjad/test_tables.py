@@ -37,7 +37,7 @@ def test_a_workbook_is_decoded_in_the_chosen_order_and_exported_whole(send, brow
             page.write_row(row, 0, cells)
     page = send(file=SimpleUploadedFile("longitudes.xlsx", file.getvalue()), order="maghribi").text
     assert "<bdi>longitudes</bdi>" in page
-    assert sheet(browser, 0, 1) == ["Row,العدد,الطول", "2,1,65;30", "3,2,66;30"]
+    assert sheet(browser, 0, 1) == ["العدد,الطول", "1,65;30", "2,66;30"]
 
 
 def test_a_corrected_copy_leaves_the_first_table_alone(send, browser):
@@ -73,3 +73,11 @@ def test_a_large_table_is_a_job(send, browser, work, monkeypatch, owner, project
     assert browser.get(f"/table/{table.pk}/9/0/?part=csv").status_code == 404
     delete_project(owner, project, project.name)
     assert not NumeralTable.objects.exists()
+
+
+def test_the_page_opens_on_the_flagged_column(send):
+    sines = SINE_TABLE.strip().splitlines()
+    lines = [f"{write(arc)}\t{write(2 * arc)} ل\t{' '.join(sine.split())}" for arc, sine in enumerate(sines, 1)]
+    context = send(pasted="\n".join(["القوس\tالحركة\tالجيب", *lines])).context
+    assert [section.title for section in context["columns"].values()] == ["الحركة", "الجيب"]
+    assert context["chosen"] == 2

@@ -4,8 +4,8 @@ from django.db.models import Count, Q
 from django.http import Http404, HttpResponse, HttpResponseBase
 
 from nlp.abjad import specs
+from webapp.abjad.export import rows
 from webapp.analyses.training import standing
-from webapp.annotations.exchange import table
 from webapp.annotations.labels import label_of
 from webapp.annotations.models import Label, State
 from webapp.projects.models import Project
@@ -38,5 +38,5 @@ def export(request: Request, pk: int, extension: str) -> HttpResponseBase:
     if extension not in sheets.EXTENSIONS:
         raise Http404
     found = standing(project).filter(label__in=_labels(project)).exclude(state=State.REJECTED)
-    rows = table.rows(found, request.build_absolute_uri("/").rstrip("/"))
-    return sheets.sheet_response(rows, f"{project.name[:100]} - Abjad", extension)
+    site = request.build_absolute_uri("/").rstrip("/")
+    return sheets.sheet_response(rows(found, site), f"{project.name[:100]} - Abjad", extension)

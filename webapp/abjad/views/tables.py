@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from nlp.abjad.table_result import opening_section
 from nlp.messages import InputError
 from webapp.abjad import tables
 from webapp.abjad.forms import SINE_TABLE, TableForm
@@ -55,7 +56,8 @@ def table(request: Request, pk: int) -> HttpResponse:
     """The verdict, and beneath it one column at a time."""
     table = find(request.user, NumeralTable.objects.defer("cells").select_related("project", "job", "created_by"), pk)
     columns = dict(list(enumerate(table.result.sections))[1:])
-    chosen = next((index for index in columns if str(index) == request.GET.get("column")), 1)
+    chosen = next((index for index in columns if str(index) == request.GET.get("column")), None)
+    chosen = chosen or opening_section(table.result)
     context: dict[str, Any] = {
         "project": table.project,
         "table": table,
