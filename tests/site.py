@@ -49,7 +49,12 @@ class Site:
     def start(self):
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                [*self.command, "serve"], env=self.environment, cwd=self.folder, stdout=log, stderr=log
+                [*self.command, "serve"],
+                env=self.environment,
+                cwd=self.folder,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
             )
         wait_until(self.is_healthy, "the site to start")
 

@@ -17,6 +17,8 @@ from nlp.works import Author, Work
 from webapp.projects.models import Project
 from webapp.texts.models import Ascription
 
+_TRIED = 50
+
 
 class Text(NamedTuple):
     pk: int
@@ -78,20 +80,16 @@ class Choice:
         ]
         if not choices:
             return {}
-        # One stands in for a text that is yet to be ticked.
-        unticked = {
-            role.name: [Text(-n, "", role.min_words, None, None)] * role.min_works
-            for n, role in enumerate(method.roles)
-        }
-        # The checks before a run read no text.
-        inputs = {
-            role: [
-                Work(str(each.pk), each.title, each.author, each.words, lambda: tokenise(""))
-                for each in texts or unticked[role]
-            ]
-            for role, texts in self.defaults.items()
-        }
+        inputs = {role.name: self._stand_ins(role) for role in method.roles}
         return next((given for given in [{}, *choices] if not method.problems(inputs, method.settings(given))), {})
+
+    def _stand_ins(self, role: Role) -> list[Work]:
+        """Enough of the ticked texts to try the settings on, or made-up ones while none is ticked. None is read."""
+        texts = self.defaults[role.name] or [Text(-n, "", role.min_words, None, None) for n in range(role.min_works)]
+        return [
+            Work(f"{role.name} {each.pk}", each.title, each.author, each.words, lambda: tokenise(""))
+            for each in texts[:: len(texts) // _TRIED + 1]
+        ]
 
     @cached_property
     def _labels(self) -> dict[int, str]:
@@ -102,11 +100,13 @@ class Choice:
         kind = "checkbox" if role.max_works > 1 or not role.min_works else "radio"
         box = f'<label class="option"><input type="{kind}" name="role-{escape(role.name)}" value='
         tick_all = '<input type="checkbox" data-all> ' if role.max_works > 1 else ""
-        parts = []
+        parts, labels = [], self._labels
         for author, texts in groupby(self._offered(role), lambda each: each.author):
             name = escape(author.name) if author else ""
             heading = f"<bdi>{name}</bdi>" if author else escape(gettext("Disputed or unknown"))
             parts.append(f'<div data-group data-name="{name}"><label class="group">{tick_all}{heading}</label>')
-            parts += [f'{box}"{pk}"{" checked" * (pk in ticked)}> {self._labels[pk]}</label>' for pk, *_ in texts]
+            parts += [
+                f'{box}"{each.pk}"{" checked" * (each.pk in ticked)}> {labels[each.pk]}</label>' for each in texts
+            ]
             parts.append("</div>")
         return mark_safe("".join(parts))

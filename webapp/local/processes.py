@@ -20,21 +20,24 @@ class Service:
     command: list[str]
     stop_signal: signal.Signals = signal.SIGTERM
     options: dict[str, Any] = field(default_factory=dict)
+    niceness: int = 0
     process: subprocess.Popen[bytes] | None = None
     started: float = 0
 
     def start(self) -> None:
         self.started = time.monotonic()
-        # In a session of its own, a child does not see Ctrl-C, so the parent can stop them all in the right order.
+        # In a group of its own, a child does not see Ctrl-C, so the parent can stop them all in the right order.
+        # Not in a session of its own: Linux shares the processor between sessions, whatever their niceness.
         self.process = subprocess.Popen(
             self.command,
             stdin=subprocess.DEVNULL,
-            start_new_session=True,
-            preexec_fn=self._die_with_parent,
+            process_group=0,
+            preexec_fn=self._prepare_child,
             **self.options,
         )
 
-    def _die_with_parent(self) -> None:
+    def _prepare_child(self) -> None:
+        os.nice(self.niceness)
         if sys.platform == "linux":
             ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, self.stop_signal.value)
 

@@ -3,6 +3,7 @@
 import os
 import signal
 import socket
+import subprocess
 import sys
 
 from nlp.messages import InputError, _
@@ -48,4 +49,7 @@ def worker(queue: str) -> Service:
     command = [sys.executable, "-P", "-m", "celery", "--quiet", "--app=webapp.celery", "worker", f"--queues={queue}"]
     # Celery warns of root because of pickled messages, and ours are JSON.
     quiet = {"C_FORCE_ROOT": "1", "PYTHONWARNINGS": "ignore:You're running the worker with superuser"}
-    return Service(f"{queue} worker", [*command, *options], options={"env": quiet | os.environ})
+    # Celery's log goes to standard error, and only its farewell to standard output.
+    streams = {"env": quiet | os.environ, "stdout": subprocess.DEVNULL}
+    # Niced, so that pages stay quick while an analysis has every core.
+    return Service(f"{queue} worker", [*command, *options], options=streams, niceness=10)
