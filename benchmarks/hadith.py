@@ -17,10 +17,12 @@ import numpy as np
 
 from benchmarks.timing import CORPORA
 from nlp.hadith import specs
+from nlp.hadith.corpus import read_corpus
 from nlp.hadith.isnad.cutting import cut
 from nlp.hadith.isnad.split import split
 from nlp.hadith.labelled import Labelled, read_labelled
 from nlp.hadith.parallels import Index
+from nlp.hadith.referring import refer
 from nlp.hadith.topics import model, training
 from nlp.text import normalise, tokenise
 
@@ -116,6 +118,25 @@ def topics(reports: list[Labelled], path: Path | None) -> None:
             surer_half=fits[stated >= np.median(stated)].mean(),
             calibration_error=np.abs(np.bincount((stated * 10).astype(int), stated - fits)).sum() / len(fits),
         )
+
+
+@benchmark.command()
+@click.pass_context
+def referring(context: click.Context) -> None:
+    """Reports without a wording of their own: how many there are, and whether their whole text finds them."""
+    assert context.parent
+    books = read_corpus(context.parent.params["corpus"]).collections
+    filed = [(one.text, chapter.topic) for book in books for chapter in book.chapters for one in chapter.reports]
+    texts = [text for text, _topic in filed]
+    starts = [one.matn_start for one in split(texts)]
+    index = Index.build([str(place) for place in range(len(texts))], texts, starts)
+    places = np.flatnonzero(refer(texts, starts))
+    for name, prepare in (("as printed", str), ("bare", normalise)):
+        found = index.query([prepare(texts[place]) for place in places])
+        matches = [(place, {int(one.id) for one in own}) for place, own in zip(places, found, strict=True)]
+        itself = np.mean([place in own for place, own in matches])
+        astray = np.mean([any(filed[other][1] != filed[place][1] for other in own) for place, own in matches])
+        show(f"{len(places)} of {len(texts)}, {name}", finds_itself=itself, also_under_another_topic=astray)
 
 
 def _cpu(task: Callable[[], object], rounds: int = 3) -> float:

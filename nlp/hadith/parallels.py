@@ -2,27 +2,34 @@
 
 The score is the cosine of TF-IDF vectors. Rarity comes from the lexicon and not from the index, so two reports have
 the same score whatever else is indexed, and indexes can be joined.
+
+A report with too little matn for that is matched on its whole text, chain and all, and only with its near copies.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from scipy import sparse
 
-from nlp.hadith import lexicon
+from nlp.hadith import lexicon, referring
 from nlp.hadith.isnad.split import matn_batches
 from nlp.hadith.matrices import at_least, count, from_arrays, to_arrays, unit_rows, with_values
 from nlp.hadith.storage import Format
 from nlp.hadith.words import Floats, Indices, Keys, Words, look_up
 from nlp.messages import _
 from nlp.specs import Progress
+from nlp.text.fingerprints import fingerprints
 
 FORMAT = Format("parallels", 1, _("index of parallels"))
 
 PARALLEL = 0.55
 """The score from which two reports count as versions of one."""
+
+SAME_WHOLE = 0.95
+"""The same for whole texts. It is high because one chain carries many reports."""
 
 _MOST_PARALLELS = 50
 _CELLS = 5_000_000
@@ -49,6 +56,13 @@ class Bags:
         weights = words.form_counts @ count(telling, columns[telling], (len(columns), len(stems)))
         weights.data = (1 + np.log(weights.data)) * rarity[weights.indices]
         return cls(stems, unit_rows(weights))
+
+    @classmethod
+    def of_pairs(cls, words: Words) -> "Bags":
+        """Pairs of neighbouring words in place of stems. They keep a chain's order, and match no matn's stems."""
+        within = words.owners[1:] == words.owners[:-1]
+        pairs, columns = np.unique(fingerprints(words.tokens.keys, 2)[within], return_inverse=True)
+        return cls(pairs, unit_rows(count(words.owners[1:][within], columns, (len(words), len(pairs)))))
 
     @classmethod
     def join(cls, parts: Sequence["Bags"]) -> "Bags":
@@ -106,12 +120,19 @@ class Bags:
         return sparse.csr_array((scores, (rows, columns)), shape=(size, size))
 
 
-def _bags(texts: Sequence[str], matn_starts: Sequence[int] | None, progress: Progress) -> Bags:
-    parts = []
+def _bags(texts: Sequence[str], matn_starts: Sequence[int] | None, progress: Progress) -> tuple[Bags, list[bool]]:
+    """Also, for each report, whether its row is of the whole text."""
+    parts: list[Bags] = []
+    is_whole: list[bool] = []
     for words, done in matn_batches(texts, matn_starts):
         progress(_("Reading the reports"), done)
-        parts.append(Bags.of(words))
-    return Bags.join(parts)
+        batch, matns = texts[len(is_whole) : len(is_whole) + len(words)], Bags.of(words)
+        thin = referring.among(words, batch) | (np.diff(matns.weights.indptr) <= 1)
+        both = Bags.join([matns, Bags.of_pairs(Words.of(list(compress(batch, thin))))])
+        rows = np.where(thin, len(batch) + np.cumsum(thin) - 1, np.arange(len(batch)))
+        parts.append(Bags(both.stems, both.weights[rows]))
+        is_whole += thin.tolist()
+    return Bags.join(parts), is_whole
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,7 +152,7 @@ class Index:
     ) -> "Index":
         if len(ids) != len(texts):
             raise ValueError("There must be one id for each text.")
-        return cls(list(ids), _bags(texts, matn_starts, progress))
+        return cls(list(ids), _bags(texts, matn_starts, progress)[0])
 
     @classmethod
     def join(cls, indexes: Sequence["Index"]) -> "Index":
@@ -149,11 +170,13 @@ class Index:
         progress: Progress = lambda stage, done: None,
     ) -> list[list[Parallel]]:
         """For each text its parallels, best first. `own_ids` keeps an indexed report from being its own parallel."""
-        asked = _bags(texts, matn_starts, lambda stage, done: progress(stage, done / 2))
+        asked, is_whole = _bags(texts, matn_starts, lambda stage, done: progress(stage, done / 2))
         found: list[list[Parallel]] = [[] for _text in texts]
         for rows, columns, scores in self._bags.nearest(asked, limit + 1, least):
             progress(_("Finding parallels"), (1 + int(rows.max(initial=0)) / len(texts)) / 2)
             for row, column, score in zip(rows.tolist(), columns.tolist(), scores.tolist(), strict=True):
+                if is_whole[row] and score < SAME_WHOLE:
+                    continue
                 if len(found[row]) < limit and (own_ids is None or own_ids[row] != self.ids[column]):
                     found[row].append(Parallel(self.ids[column], score))
         return found

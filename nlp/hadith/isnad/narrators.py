@@ -24,8 +24,11 @@ _NO_NAME = (
     | forms("كان كانت كنت كنا أنا هو هي هذه قراءة إملاء لفظا اللفظ حديث حديثا الحديث مثله بمثله نحوه بنحوه المعنى غيره")
     | forms("سأل سألت سألنا قلت قلنا رأيت رأى دخلت دخلنا أتيت ذكر كتب زعم يرفعه رفعه يبلغ أو الآخر الآخران الآخرون يا")
     | forms("تقاربا ألفاظهم بمعناه بإسناده فيما أخبرت له عنه مرة أيضا النبي رسول")
+    | forms("يذكر يخطب يسأل سئل لم ليس كل كما مما ممن الذي فيه منه قوله زاد رواية لعله لقد أحدهما بعضهم")
+    | forms("مثل بمثل نحو بنحو بمعنى الإسناد بإسناد أما")
 )
 _GLOSSES = forms("يعني يعنون يعنيان هو وهو", ("",))
+_CALLED = forms("يقال يدعى يسمى اسمه اسمها", ("",))
 _LONGEST_NAME, _LONGEST_ISNAD = 12, 1000
 """In words."""
 
@@ -131,17 +134,28 @@ def _is_like_name(narrator: Narrator) -> bool:
     return len(parts) == 1 or bool(_KIN & set(parts[:2]))
 
 
+def _binds(before: str, word: str) -> bool:
+    """Whether the word belongs to the name whatever it is, as after `بن`. `عبد` and `عبيد` may also end a name."""
+    if before in ("عبد", "عبيد"):
+        return word.startswith("ال") and word not in _NO_NAME
+    # In "a man called…", the name is still to come.
+    return before in _CALLED or (before in _KIN and before not in _RELATIVES)
+
+
 def _names(tokens: Tokens, words: list[str], first: int, stop: int) -> Iterator[Narrator]:
     """The names between two signs: one, or several joined by waw."""
     start, joined = first, False
     for index in range(first, stop + 1):
         word = words[index] if index < stop else ""
-        bound = index > start and words[index - 1] in _KIN and words[index - 1] not in _RELATIVES
+        bound = index > start and _binds(words[index - 1], word)
         if word in _GLOSSES and index > start and index + 1 < stop and words[index + 1] in _KIN:
             continue
         over = not word or (word in _NO_NAME and not bound) or index - start >= _LONGEST_NAME
         if over or (index > start and word.startswith("و") and word not in _WAW_NAMES and not bound):
             last = index - (index - start > 1 and words[index - 1] in ("زوج", "صاحب", "خادم", "مولي"))
+            # The boundary may cut "a man called" off from his name.
+            while last > start and (words[last - 1] in _CALLED or words[last - 1] in ("له", "لها")):
+                last -= 1
             if last > start and words[start] != "و":
                 yield _narrator(tokens, start, last, joined)
             if over:

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from nlp.hadith import lexicon
@@ -20,7 +21,7 @@ from nlp.hadith.parallels import Bags
 from nlp.hadith.storage import Arrays
 from nlp.hadith.topics import features, learners
 from nlp.hadith.topics.lessons import Lessons
-from nlp.hadith.words import Floats, Words
+from nlp.hadith.words import Floats, Keys, Words
 from nlp.messages import _
 from nlp.specs import Progress
 
@@ -157,6 +158,9 @@ class Scorer:
             for first in range(0, len(words), _BLOCK):
                 block = at_least(rare[first : first + _BLOCK] @ self._voters, _LEAST_ECHO)
                 yield with_values(block, block.data**_ECHO_POWER)
+
+    def knows(self, stems: Keys) -> NDArray[np.bool_]:
+        return features.has_stems(self._arrays, stems)
 
     def word_scores(self, words: Words) -> Floats:
         return self._linear(features.weigh(words, self._arrays))

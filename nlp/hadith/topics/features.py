@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from nlp.hadith.matrices import count, unit_rows
@@ -44,10 +45,18 @@ _KINDS: dict[str, tuple[Callable[[Words], tuple[Indices, Keys]], float, int]] = 
 }
 
 
-def _counts(words: Words, kind: str, known: np.ndarray | None) -> tuple[np.ndarray, sparse.csr_array]:
+def _shortened(keys: Keys) -> NDArray[np.uint32]:
     """Features are known by 32 bits of their hash, which halves a model's vocabulary."""
+    return mix(keys).astype(np.uint32)
+
+
+def has_stems(vocabulary: Arrays, stems: Keys) -> NDArray[np.bool_]:
+    return look_up(vocabulary["stems.keys"], _shortened(stems)) >= 0
+
+
+def _counts(words: Words, kind: str, known: np.ndarray | None) -> tuple[np.ndarray, sparse.csr_array]:
     owners, keys = _KINDS[kind][0](words)
-    seen, columns = np.unique(mix(keys).astype(np.uint32), return_inverse=True)
+    seen, columns = np.unique(_shortened(keys), return_inverse=True)
     if known is None:
         known = seen
     else:

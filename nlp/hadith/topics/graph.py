@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from nlp.hadith.matrices import from_arrays, to_arrays, with_values
@@ -15,7 +16,7 @@ from nlp.hadith.parallels import Bags
 from nlp.hadith.storage import Arrays
 from nlp.hadith.topics.knowledge import choose_pivots, link, path_scores, term_ranks
 from nlp.hadith.topics.lessons import Lessons
-from nlp.hadith.words import Floats, Words
+from nlp.hadith.words import Floats, Keys, Words
 from nlp.messages import _
 from nlp.specs import Progress
 
@@ -107,6 +108,9 @@ class Scorer:
             nodes[moving] += children[at, (rows[moving // len(roots), features[at]] > thresholds[at]).astype(np.intp)]
         parts = (np.full(len(nodes), 1 / len(roots), np.float32), (np.arange(len(nodes)) // len(roots), nodes))
         return sparse.csr_array(parts, (len(rows), len(children)))
+
+    def knows(self, stems: Keys) -> NDArray[np.bool_]:
+        return np.isin(stems, self._arrays["stems"])
 
     def word_scores(self, words: Words) -> Floats:
         ranks = self._arrays["ranks"]

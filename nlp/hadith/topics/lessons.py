@@ -13,7 +13,7 @@ from scipy import sparse
 
 from nlp.hadith.matrices import count
 from nlp.hadith.parallels import Bags
-from nlp.hadith.words import Floats, Indices, Words
+from nlp.hadith.words import Floats, Indices, Keys, Words
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +50,9 @@ class Scorer(Protocol):
 
     def word_scores(self, words: Words) -> Floats:
         """For texts of one word each, how strongly the word speaks for each topic; zero or less if it does not."""
+
+    def knows(self, stems: Keys) -> NDArray[np.bool_]:
+        """For each stem, whether the model learnt anything of it from its table."""
 
 
 def softmax(scores: Floats) -> Floats:

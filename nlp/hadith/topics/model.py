@@ -41,6 +41,8 @@ class Suggestion:
     """That the report, or a parallel of it, would be filed under this topic."""
     words: tuple[Evidence, ...] = ()
     """The strongest first."""
+    is_prior: bool = False
+    """The model knows no telling word of the matn, so the probability is only how common the topic is."""
 
 
 class About(msgspec.Struct, frozen=True):
@@ -110,22 +112,25 @@ class TopicModel:
             progress(_("Suggesting topics"), 0.9 + len(found) / len(texts) / 10)
             rows = slice(len(found), len(found) + len(words))
             chances = probabilities(scores[rows], versions[rows], calibration)
-            # Where nothing is said, all that is known is how common each topic is.
             telling = lexicon.built_in().rarity(words.form_stems) >= lexicon.COMMON
-            chances[words.form_counts @ telling == 0] = self._arrays["shares"]
+            # Calibration never saw a report without a known word, and may make a certainty of its scores.
+            unknown = words.form_counts @ (telling & self.scorer.knows(words.form_stems)) == 0
+            chances[unknown] = self._arrays["shares"]
             best = np.argsort(-chances, axis=1, kind="stable")[:, :count]
-            reasons = self._evidence(words, telling, best) if explain else {}
+            reasons = self._evidence(words, telling, best, unknown) if explain else {}
             shown = np.take_along_axis(chances, best, 1).tolist()
             found += [
                 [
-                    Suggestion(self.about.topics[topic], chance, tuple(reasons.get((text, rank), ())))
+                    Suggestion(self.about.topics[topic], chance, tuple(reasons.get((text, rank), ())), is_prior)
                     for rank, (topic, chance) in enumerate(zip(topics, shown[text], strict=True))
                 ]
-                for text, topics in enumerate(best.tolist())
+                for text, (topics, is_prior) in enumerate(zip(best.tolist(), unknown.tolist(), strict=True))
             ]
         return found
 
-    def _evidence(self, words: Words, telling: np.ndarray, best: Indices) -> dict[tuple[int, int], list[Evidence]]:
+    def _evidence(
+        self, words: Words, telling: np.ndarray, best: Indices, unknown: np.ndarray
+    ) -> dict[tuple[int, int], list[Evidence]]:
         """For each text and rank, the words that point most to that topic when read alone."""
         reasons: dict[tuple[int, int], list[Evidence]] = {}
         if not telling.any():
@@ -133,7 +138,7 @@ class TopicModel:
         alone = self.scorer.word_scores(words.each_form())
         stems = np.unique(words.form_stems, return_inverse=True)[1][words.kinds]
         firsts = np.unique(words.owners * len(words.forms) + stems, return_index=True)[1]
-        firsts = firsts[telling[words.kinds[firsts]]]
+        firsts = firsts[telling[words.kinds[firsts]] & ~unknown[words.owners[firsts]]]
         owners, kinds = words.owners[firsts], words.kinds[firsts]
         places = np.arange(len(firsts)) - np.searchsorted(owners, owners)
         # A word speaks for a topic only if that is among the first that it suggests.

@@ -7,13 +7,14 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from nlp.hadith.matrices import count
 from nlp.hadith.parallels import Bags
 from nlp.hadith.storage import Arrays
 from nlp.hadith.topics.lessons import Lessons
-from nlp.hadith.words import Floats, Words
+from nlp.hadith.words import Floats, Keys, Words
 from nlp.messages import _
 from nlp.specs import Progress
 
@@ -59,6 +60,9 @@ class Scorer:
     def scores(self, words: Words) -> Floats:
         # Where no rule applies, the commoner topic comes first.
         return 3 * np.log(self.word_scores(words) + 0.05 + 1e-4 * self._arrays["shares_of_topics"])
+
+    def knows(self, stems: Keys) -> NDArray[np.bool_]:
+        return np.isin(stems, self._arrays["stems"])
 
     def word_scores(self, words: Words) -> Floats:
         present = Bags.of(words).presence(self._arrays["stems"])

@@ -117,3 +117,16 @@ def test_ranges_lie_in_the_text_and_in_order(text):
     assert all(one <= other for one, other in pairwise(edges))
     for chain in chains(text, len(text)):
         assert all(0 <= one.start < one.end <= len(text) and one.name for step in chain.steps for one in step)
+
+
+@pytest.mark.parametrize(
+    ("isnad", "names"),
+    [
+        ("حدثنا أيوب عن رجل يقال له ديسم قال", ["أيوب", "رجل يقال له ديسم"]),
+        ("حدثنا أيوب عن رجل يقال له", ["أيوب", "رجل"]),
+        ("حدثنا محمد بن عبيد في حديثه عن عبيد الله", ["محمد بن عبيد", "عبيد الله"]),
+        ("حدثنا يونس بن عبيد وهشام عن معاوية يخطب", ["يونس بن عبيد", "هشام", "معاوية"]),
+    ],
+)
+def test_a_name_neither_stops_short_nor_runs_on(isnad, names):
+    assert [one.name for step in chains(isnad, len(isnad))[0].steps for one in step] == names

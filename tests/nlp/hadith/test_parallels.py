@@ -29,10 +29,6 @@ def test_a_joined_and_stored_index_gives_the_same_scores_best_first():
     assert ids(joined.query([DEEDS], limit=1)) == [["c"]]
 
 
-def test_a_bare_reference_has_no_parallels(chain):
-    assert Index.build(["a"], [chain + "بمثله"]).query([chain + "بمثله"]) == [[]]
-
-
 def test_a_closing_remark_makes_no_parallel():
     remark = " قال أبو عيسى هذا حديث حسن صحيح غريب لا نعرفه إلا من هذا الوجه والعمل عليه عند أصحاب سفيان الثوري"
     assert Index.build(["a"], ["الطهور شطر الإيمان" + remark]).query(["الحرب خدعة" + remark]) == [[]]

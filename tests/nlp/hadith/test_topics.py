@@ -156,3 +156,11 @@ def test_categorising_imports_neither_torch_nor_scikit_learn():
         "assert not {'torch', 'sklearn', 'gensim'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("method", ["ensemble", "graph", "rules"])
+def test_a_report_without_a_known_word_gets_the_prior(method):
+    trained = train(["السفينة"] * 15 + ["الناقة"] * 5, ["sea"] * 15 + ["desert"] * 5, method=method).model
+    unknown, known = trained.categorise(["الدرهم والميزان", "الناقة"], [0, 0])
+    assert [(one.topic, one.probability, one.words) for one in unknown] == [("sea", 0.75, ()), ("desert", 0.25, ())]
+    assert unknown[0].is_prior and not known[0].is_prior
