@@ -55,7 +55,7 @@ def confirm(client: Any, collection: Any, waiting: list[Any]) -> None:
     seen = waiting.pop()
     fields = {"action": "confirm", "report": seen.report.pk, "matn_start": seen.matn_start, "stamp": seen.stamp}
     response = client.post(f"/c/{collection.pk}/review/", fields | {"topic": "Prayer"}, headers={"HX-Request": "true"})
-    assert b"Confirmed" in response.content
+    assert b" confirmed" in response.content
 
 
 def own_pages(client: Any, collection: Any) -> dict[str, Any]:

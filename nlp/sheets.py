@@ -40,16 +40,18 @@ def read_sheet(data: bytes, name: str) -> list[list[str]]:
 
     A workbook gives its first visible sheet that has Arabic. For pasted text, pass it as UTF-8 with any name.
     """
-    return [[as_text(cell) for cell in row] for row in read_cells(data, name)]
+    return [[as_text(cell) for cell in row] for row in read_tab(data, name)[1]]
 
 
-def read_cells(data: bytes, name: str) -> list[list[Cell]]:
-    """As `read_sheet`, but a workbook's numbers stay numbers, for a sheet that is to be written again."""
+def read_tab(data: bytes, name: str) -> tuple[str, list[list[Cell]]]:
+    """For a sheet that is to be written again: its name in the workbook, and cells whose numbers stay numbers."""
     if len(data) > MAX_BYTES:
         raise InputError(_too_heavy(name))
     if data.startswith((_ZIP, _OLE)):
-        return _within_limits(_workbook_rows(data, name), name)
-    return _text_rows(data, name)
+        parts = _workbook_parts(data, name)
+        first = next(parts, Part((0, 0), []))
+        return first.tab, _within_limits((row for part in parts for row in part.rows), name)
+    return "", _text_rows(data, name)
 
 
 def _within_limits(found: Iterable[Sequence[Cell]], name: str) -> list[list[Cell]]:
@@ -103,13 +105,13 @@ def _filled(row: Iterable[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
-def _workbook_rows(data: bytes, name: str) -> Iterator[list[Cell]]:
+def _workbook_parts(data: bytes, name: str) -> Iterator[Part]:
     too_large = _too_large(name)
     try:
         for part in _WORKBOOK.parts(data, too_large):
             if not _fits(*part.size):
                 raise InputError(too_large)
-            yield from part.rows
+            yield part
     except InputError as error:
         if error.message is too_large:
             raise

@@ -24,17 +24,19 @@ class Part(Struct):
     size: tuple[int, int]
     """The whole sheet's rows and columns."""
     rows: list[list[Cell]]
+    tab: str = ""
+    """The sheet's name, in the first part."""
 
 
 def rows(data: bytes) -> Iterator[Part]:
-    """Those of one sheet, from the cell A1. The first part has only the size."""
+    """Those of one sheet, from the cell A1. The first part has only the size and the name."""
     from python_calamine import CalamineWorkbook
 
     try:
         sheet = _chosen(CalamineWorkbook.from_filelike(io.BytesIO(data)))
         if sheet and sheet.start and sheet.end:
             size = sheet.end[0] + 1, sheet.end[1] + 1
-            yield Part(size, [])
+            yield Part(size, [], sheet.name)
             # iter_rows gives the empty rows above the first cell, but not the empty columns before it.
             margin: list[Cell] = [""] * sheet.start[1]
             found = (margin + [_as_cell(cell) for cell in row] for row in sheet.iter_rows())

@@ -11,6 +11,7 @@ FASTING = "قال رسول الله صلى الله عليه وسلم تسحرو
 FASTING_RETOLD = "قال النبي صلى الله عليه وسلم تسحروا فإن في السحور بركة ومن صام رمضان احتسابا غفر له ذنبه"
 WASHING = "كان النبي صلى الله عليه وسلم يتوضأ بالمد ويغتسل من الجنابة بالصاع ويمسح على الخفين"
 SELLING = "نهى رسول الله صلى الله عليه وسلم عن بيع الثمار حتى يبدو صلاحها نهى البائع والمبتاع"
+REFERRING = "وحدثناه زهير بن حرب حدثنا جرير عن الأعمش بهذا الإسناد مثله"
 
 SHEET = [
     ["My reports", "", "", ""],
@@ -35,12 +36,12 @@ def as_csv(rows):
     return file.getvalue().encode()
 
 
-def as_xlsx(rows):
+def as_xlsx(rows, tab=None):
     from xlsxwriter import Workbook
 
     file = io.BytesIO()
     with Workbook(file) as book:
-        sheet = book.add_worksheet()
+        sheet = book.add_worksheet(tab)
         for number, row in enumerate(rows):
             sheet.write_row(number, 0, row)
     return file.getvalue()
@@ -81,11 +82,12 @@ CORPUS = {
     ),
     "Muslim/Chapter13.csv": _chapter("كتاب الصيام", "Fasting", [("2549", OTHER_CHAIN, FASTING, "")]),
 }
+_EXTRAS = {"Nesai/Chapter22.csv": _chapter("كتاب الصيام", "Fasting", [("2100", "", REFERRING, "")])}
 
 
 def corpus_zip(names=tuple(CORPUS)):
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
         for name in names:
-            archive.writestr(f"LK-Hadith-Corpus-main/{name}", CORPUS[name])
+            archive.writestr(f"LK-Hadith-Corpus-main/{name}", (CORPUS | _EXTRAS)[name])
     return file.getvalue()

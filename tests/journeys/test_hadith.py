@@ -39,12 +39,12 @@ def test_a_spreadsheet_goes_in_is_reviewed_and_comes_back(page):
     expect(page.locator("article")).to_have_count(2)
     click(page, "Notebook 7", "link")
     expect(page.locator(".chain")).to_have_text("مسدديحيىشعبةقتادةأنس")
-    page.locator("summary", has_text="Sahih Muslim 2549").click()
+    page.locator("summary", has_text="Sahih Muslim LK no. 2549").click()
     expect(page.locator(".own mark", has_text="ذنبه")).to_have_count(2)
     expect(page.locator(".chart svg")).to_contain_text("غندر")
 
     page.goto(collection)
-    click(page, "Review the doubtful ones", "link")
+    click(page, "Review the suggestions", "link")
     for waiting in range(4, 0, -1):
         expect(page.get_by_text(f"Waiting: {waiting}")).to_be_visible()
         decide(page)
@@ -59,7 +59,7 @@ def test_a_spreadsheet_goes_in_is_reviewed_and_comes_back(page):
     assert (first["Suggested topic 1"], first["Suggested isnad"]) == ("Fasting", CHAIN)
     assert (first["Reviewed topics"], first["Rejected topics"]) == ("Manners", "Fasting")
     assert first["Reviewed matn"].startswith("فإن في السحور")
-    assert "Sahih al-Bukhari 1923" in first["Parallels"]
+    assert "Sahih al-Bukhari LK no. 1923" in first["Parallels"]
     assert (second["Review"], second["Reviewed topics"]) == ("Reviewed", "Purification")
 
 

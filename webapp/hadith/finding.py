@@ -75,7 +75,7 @@ def standing_topics(collection: Collection) -> Annotations:
 
 
 def narrowed(collections: Sequence[Collection], topic: str = "", theme: str = "", state: str = "") -> Reports:
-    """The reports of a project's collections. `state` is `doubtful`, `waiting`, `reviewed`, `unplaced` or empty."""
+    """The reports of a project's collections. `state` is `uncertain`, `waiting`, `reviewed`, `unplaced` or empty."""
     wanted = Q(pk__in=[])
     for collection in collections:
         own, annotations = Q(collection=collection), marks.in_collection(collection)
@@ -83,8 +83,8 @@ def narrowed(collections: Sequence[Collection], topic: str = "", theme: str = ""
             own &= _filed_under(collection, [topic])
         if theme:
             own &= _filed_under(collection, topics.keys_in(theme))
-        if state == "doubtful":
-            own &= _marked(annotations.filter(marks.IS_DOUBTFUL))
+        if state == "uncertain":
+            own &= _marked(annotations.filter(marks.IS_UNCERTAIN))
         elif state == "waiting":
             own &= _marked(annotations.filter(state=State.PROPOSED))
         elif state == "reviewed":

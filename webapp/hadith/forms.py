@@ -129,7 +129,7 @@ class FindForm(forms.Form):
         required=False,
         choices=[
             ("", _("Reviewed or not")),
-            ("doubtful", _("Doubtful")),
+            ("uncertain", _("With an uncertain suggestion")),
             ("waiting", _("Waiting for review")),
             ("reviewed", _("Reviewed")),
             ("unplaced", _("No likely topic")),

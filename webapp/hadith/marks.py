@@ -8,9 +8,11 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from django.db.models import Q
 
+from nlp.hadith import referring
 from nlp.messages import Message, _
 from nlp.text import Span
 from webapp.annotations.models import SHARED, Annotation, Annotations, State
@@ -23,8 +25,9 @@ SPLITTING, CATEGORISING = METHODS = ("isnad", "topics")
 IS_BOUNDARY = Q(label__source__in=(ISNAD.template, MATN.template))
 IS_TOPIC = Q(label__source__startswith=topics.PREFIX)
 IS_STANDING = Q(state=State.ACCEPTED) | Q(state=State.PROPOSED, certainty__gte=topics.LIKELY)
-IS_DOUBTFUL = Q(state=State.PROPOSED, certainty__lt=0.5)
-"""More likely wrong than right."""
+SURE = 0.5
+"""The probability below which a suggestion is more likely wrong than right."""
+IS_UNCERTAIN = Q(state=State.PROPOSED, certainty__lt=SURE)
 _ONE_BY_ONE = 100
 
 
@@ -60,6 +63,11 @@ class Marks:
     def matn(self) -> str:
         return self.report.text[self.matn_start :].strip()
 
+    @cached_property
+    def refers(self) -> bool:
+        """To another report, with no wording of its own."""
+        return referring.refer([self.report.text], [self.matn_start])[0]
+
     @property
     def all(self) -> list[Annotation]:
         return [*self.boundaries, *self.topics]
@@ -85,6 +93,11 @@ class Marks:
 
     def named(self, state: State) -> list[Name]:
         return list(dict.fromkeys(topics.of_label(each.label) for each in self.topics if each.state == state))
+
+
+def is_by_parallel(topic: Annotation) -> bool:
+    """Suggested from the chapter where the library has the same report, and so without a probability."""
+    return topic.method == CATEGORISING and topic.confidence is None
 
 
 def boundary_at(report: Report, matn_start: int) -> tuple[Message, Span]:

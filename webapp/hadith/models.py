@@ -3,8 +3,10 @@ from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from nlp.hadith.corpus import SOURCE
 from webapp.accounts.models import User
 from webapp.hadith.topics import reads_arabic
 from webapp.jobs.models import Job
@@ -191,6 +193,19 @@ class Chapter(models.Model):
         return f"{address}?collection={self.collection_id}&chapter={self.pk}"
 
 
+def library_number(key: str) -> str:
+    """The corpus numbers the reports in its own way, and a bare number would be cited as an edition's."""
+    return gettext("LK no. %(number)s") % {"number": key}
+
+
+def shown_number(kind: str, key: str, number: str) -> str:
+    """Of a report in a collection of this kind. A copy's number is its address in the library."""
+    if kind == Kind.COPY:
+        slug, _colon, key = number.partition(":")
+        return f"{slug} {library_number(key)}"
+    return library_number(key) if key else number
+
+
 class Reports(models.QuerySet["Report"]):
     def readable_by(self, user: User) -> "Reports":
         """The library's, and those of the user's projects that are not in the trash."""
@@ -246,12 +261,23 @@ class Report(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.collection.title} {self.key or self.number}"
+        return f"{self.collection.title} {self.shown_number}"
 
     def get_absolute_url(self) -> str:
         if self.key:
             return reverse("hadith-report", args=[self.collection.slug, self.key])
         return reverse("report", args=[self.pk])
+
+    @property
+    def shown_number(self) -> str:
+        return shown_number(self.collection.kind, self.key, self.number)
+
+    @property
+    def grade_credit(self) -> str:
+        """The corpus only passes grades on, and must not be taken for their author."""
+        if self.grade_source == SOURCE:
+            return gettext("As in the LK corpus, which names no critic")
+        return self.grade_source and gettext("According to %(source)s") % {"source": f"\u2068{self.grade_source}\u2069"}
 
     @property
     def end(self) -> int:

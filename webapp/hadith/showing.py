@@ -12,7 +12,7 @@ from nlp.hadith.isnad import narrators
 from nlp.text import Span, normalise, tokenise
 from webapp.annotations.models import State
 from webapp.hadith import topics
-from webapp.hadith.marks import Marks, marks_of
+from webapp.hadith.marks import SURE, Marks, is_by_parallel, marks_of
 from webapp.hadith.models import Guess, Report
 from webapp.hadith.topics import Name
 
@@ -25,6 +25,7 @@ class TopicChoice:
     probability: float | None = None
     words: list[str] = field(default_factory=list)
     proposer: str = ""
+    is_by_parallel: bool = False
 
     @property
     def is_chosen(self) -> bool:
@@ -71,6 +72,10 @@ class ShownReport:
         isnad, matn = (mark_safe("".join(part)) for part in parts)
         return format_html('<span class="isnad">{}</span><span class="matn">{}</span>', isnad, matn)
 
+    @property
+    def is_boundary_uncertain(self) -> bool:
+        return self.report.confidence is not None and self.report.confidence < SURE
+
     @cached_property
     def chains(self) -> list[narrators.Chain]:
         return narrators.chains(self.report.text, self.marks.matn_start)
@@ -99,6 +104,7 @@ class ShownReport:
             name = topics.of_label(each.label)
             choice = choices.setdefault(name.key.lower(), TopicChoice(name))
             choice.name, choice.state, choice.proposer = name, each.state, each.maker
+            choice.is_by_parallel = is_by_parallel(each)
         return list(choices.values())
 
 
@@ -126,12 +132,14 @@ class Difference:
     own: SafeString
     other: SafeString
     is_same: bool
+    is_whole: bool
 
 
 def difference(own: Marks, other: Marks) -> Difference:
-    """The two matns, each with the words that the other lacks marked."""
-    stretches = diff(own.report.text, other.report.text, own.matn_start, other.matn_start)
+    """The two matns, each with the words that the other lacks marked. Without a wording, the whole texts."""
+    starts = (0, 0) if own.refers else (own.matn_start, other.matn_start)
+    stretches = diff(own.report.text, other.report.text, *starts)
     changed = [each for each in stretches if each.kind != "equal"]
-    sides = ((own, [each.first for each in changed]), (other, [each.second for each in changed]))
-    first, second = (_marked(side.report.text, side.matn_start, len(side.report.text), spans) for side, spans in sides)
-    return Difference(first, second, not changed)
+    first = _marked(own.report.text, starts[0], len(own.report.text), [each.first for each in changed])
+    second = _marked(other.report.text, starts[1], len(other.report.text), [each.second for each in changed])
+    return Difference(first, second, not changed, own.refers)

@@ -1,10 +1,12 @@
 """What a worker does with a collection: reads its reports if it has none yet, suggests topics, and finds parallels."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence, Set
 
 from django.db.models import Sum
 
+from nlp.hadith import referring
 from nlp.hadith.parallels import Index
 from nlp.hadith.storage import built_in_hash
 from nlp.hadith.topics import model as topic_models
@@ -16,7 +18,7 @@ from webapp.annotations.models import State
 from webapp.annotations.suggestions import suggest
 from webapp.database import copy_rows
 from webapp.hadith import blobs, gathering, marks, parallels, store, topics
-from webapp.hadith.models import Collection, Guess
+from webapp.hadith.models import Collection, Guess, Parallel
 from webapp.hadith.store import within
 from webapp.jobs.attempts import Attempt
 from webapp.jobs.models import Job
@@ -35,7 +37,9 @@ def perform(attempt: Attempt) -> None:
     matns = parallels.Matns(
         [each.report.pk for each in read], [each.report.text for each in read], [each.matn_start for each in read]
     )
-    guesses = _guess(attempt, collection, matns)
+    refers = referring.refer(matns.texts, matns.starts)
+    wordless = {pk for pk, is_so in zip(matns.ids, refers, strict=True) if is_so}
+    guesses = {pk: own for pk, own in _guess(attempt, collection, matns).items() if pk not in wordless}
     books = Collection.objects.books()
     collection.library_size = books.aggregate(size=Sum("size", default=0))["size"]
     beside = Collection.objects.filled().filter(project=collection.project).exclude(pk=collection.pk)
@@ -53,7 +57,8 @@ def perform(attempt: Attempt) -> None:
         parallels.save_links(collection.reports.all(), links)
         blobs.keep(collection, "index", index.to_bytes())
         collection.save(update_fields=["library_size", "model_name", "model_hash"])
-        _suggest(attempt.job, collection, guesses)
+        # The library's topics are those of the built-in model only.
+        _suggest(attempt.job, collection, guesses, {} if collection.training else _filed(wordless))
         store.settle()
 
 
@@ -75,18 +80,28 @@ def _guess(attempt: Attempt, collection: Collection, matns: parallels.Matns) -> 
                 words=" ".join(word.word for word in one.words),
             )
             for one in own
+            if not one.is_prior
         ]
         for pk, own in zip(matns.ids, found, strict=True)
     }
 
 
-def _suggest(job: Job, collection: Collection, guesses: dict[int, list[Guess]]) -> None:
+def _filed(ids: Set[int]) -> dict[int, str]:
+    """The topic of the library's chapter for each of these reports whose parallels there agree on one."""
+    found = defaultdict(set)
+    links = Parallel.objects.filter(report__in=ids, other__collection__project=None)
+    for pk, topic in links.values_list("report", "other__chapter__topic"):
+        found[pk].add(topic)
+    return {pk: topic for pk, (topic, *others) in found.items() if topic and not others}
+
+
+def _suggest(job: Job, collection: Collection, guesses: dict[int, list[Guess]], filed: Mapping[int, str]) -> None:
     # Read again, since people may have reviewed reports or corrected the text meanwhile.
     manuscript = hold(collection.text.pk)
     now = marks.marks_of(collection.reports.exclude(text="").shown())
     for method, findings in (
         (marks.SPLITTING, list(_boundaries(now))),
-        (marks.CATEGORISING, list(_topics(now, guesses))),
+        (marks.CATEGORISING, list(_topics(now, guesses, filed))),
     ):
         for name in {str(finding.label): finding.label for finding in findings}.values():
             assert isinstance(name, Message)
@@ -102,15 +117,19 @@ def _boundaries(found: Sequence[marks.Marks]) -> Iterator[Finding]:
             yield Finding(_place(span), label, each.report.confidence)
 
 
-def _topics(found: Sequence[marks.Marks], guesses: dict[int, list[Guess]]) -> Iterator[Finding]:
+def _topics(
+    found: Sequence[marks.Marks], guesses: dict[int, list[Guess]], filed: Mapping[int, str]
+) -> Iterator[Finding]:
     for each in found:
         # A report that a person has filed does not come up for review again.
         if any(topic.state == State.ACCEPTED for topic in each.topics):
             continue
+        place = _place((each.report.start, each.report.end))
+        if name := filed.get(each.report.pk):
+            yield Finding(place, topics.label_name(name), note=_("From the chapter of its parallel in the six books"))
         for rank, guess in enumerate(guesses.get(each.report.pk, ())):
             if not rank or guess.probability >= ALSO_SUGGESTED:
                 note = _("Telling words: %(words)s", words=guess.words.replace(" ", "، ")) if guess.words else ""
-                place = _place((each.report.start, each.report.end))
                 yield Finding(place, topics.label_name(guess.topic), guess.probability, note)
 
 

@@ -2,6 +2,7 @@
 
 import io
 import re
+import zipfile
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -10,6 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from python_calamine import CalamineWorkbook
 
 from nlp.messages import InputError
+from nlp.sheets import read_tab
 from tests.hadith_samples import CHAIN, FASTING, OTHER_CHAIN, SELLING, SHEET, WASHING, as_csv, as_xlsx, labelled
 from tests.prose import markdown
 from webapp.hadith import services, sheets
@@ -39,7 +41,7 @@ def test_the_sheet_comes_back_whole_with_new_columns(library, collection, export
     assert [each["Suggested isnad"] for each in records] == [CHAIN, OTHER_CHAIN, "", "", "", OTHER_CHAIN]
     assert records[2]["Review"] == "Not read: The row has no Arabic text."
     assert {each["Reviewed topics"] + each["Reviewed matn"] for each in records} == {""}
-    assert records[1]["Parallels"] == "Sahih al-Bukhari 201 (100%)"
+    assert records[1]["Parallels"] == "Sahih al-Bukhari LK no. 201 (100%)"
     assert records[1]["Chapters of the parallels"] == "كتاب الوضوء"
 
 
@@ -49,6 +51,21 @@ def test_a_workbooks_numbers_come_back_as_numbers_and_its_text_as_text(add_sheet
     data = browser.get(f"/c/{collection.pk}/reports.xlsx").getvalue()
     back = CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert [row[:3] for row in back] == rows
+
+
+@pytest.mark.parametrize(("headings", "is_arabic"), [(["م", "النص"], True), (["id", "text"], False)])
+def test_a_workbook_keeps_its_heading_row_and_direction(add_sheet, browser, headings, is_arabic):
+    collection = add_sheet([["Title"], [], headings, ["1", SELLING]], encode=as_xlsx)
+    with zipfile.ZipFile(io.BytesIO(browser.get(f"/c/{collection.pk}/reports.xlsx").getvalue())) as book:
+        sheet = book.read("xl/worksheets/sheet1.xml").decode()
+    assert 'ySplit="3"' in sheet and ('rightToLeft="1"' in sheet) == is_arabic
+    bold = re.search(r'<c r="A3" s="(\d+)"', sheet)
+    assert bold and f'<c r="A1" s="{bold[1]}"' not in sheet
+
+
+def test_a_workbook_keeps_the_name_of_its_tab(add_sheet, browser):
+    collection = add_sheet(SHEET, encode=lambda rows: as_xlsx(rows, "الأحاديث"))
+    assert read_tab(browser.get(f"/c/{collection.pk}/reports.xlsx").getvalue(), "back")[0] == "الأحاديث"
 
 
 def test_columns_are_chosen_with_a_preview(browser, project, finished, exported):

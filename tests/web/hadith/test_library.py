@@ -10,7 +10,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from nlp.messages import InputError
 from tests.hadith_samples import CHAIN, CORPUS, FASTING, corpus_zip
 from webapp import environment
-from webapp.hadith import installing
+from webapp.hadith import installing, services
 from webapp.hadith.models import Blob, Collection, Installation, Report
 from webapp.hadith.views import lists
 
@@ -84,10 +84,10 @@ def test_installing_again_adds_what_is_missing_and_moves_nothing(admin, work):
 def test_a_report_has_a_short_address_with_its_english_grade_and_parallels(library, browser):
     response = browser.get("/hadith/bukhari:1923")
     assert (response.context["shown"].marks.isnad, response.context["shown"].marks.matn) == (CHAIN, FASTING)
-    assert "Take the meal before dawn." in response.text and "According to <bdi>LK Hadith Corpus" in response.text
-    assert [str(other) for other, _score in response.context["parallels"]] == ["Sahih Muslim 2549"]
+    assert "Take the meal before dawn." in response.text and "As in the LK corpus" in response.text
+    assert [str(other) for other, _score in response.context["parallels"]] == ["Sahih Muslim LK no. 2549"]
     names = [node.label for node in response.context["chains"].shape.nodes]
-    assert names.count("شعبة") == 1 and {"مسدد", "غندر", "Sahih Muslim 2549"} <= set(names)
+    assert names.count("شعبة") == 1 and {"مسدد", "غندر", "Sahih Muslim LK no. 2549"} <= set(names)
 
 
 def test_a_number_is_found_in_a_range_and_in_either_digits(library, browser):
@@ -99,10 +99,10 @@ def test_a_number_is_found_in_a_range_and_in_either_digits(library, browser):
 
 def test_search_is_blind_to_vowels_and_keeps_a_phrase_in_order(library, browser):
     response = browser.get("/hadith/search/", {"q": "السَّحُورِ بَرَكَةً"})
-    assert found(response) == ["Sahih al-Bukhari 1923", "Sahih Muslim 2549"]
+    assert found(response) == ["Sahih al-Bukhari LK no. 1923", "Sahih Muslim LK no. 2549"]
     assert "<mark>السحور بركة</mark>" in response.text
     assert found(browser.get("/hadith/search/", {"q": "بركة السحور"})) == []
-    assert found(browser.get("/hadith/search/", {"topic": "Purification"})) == ["Sahih al-Bukhari 201"]
+    assert found(browser.get("/hadith/search/", {"topic": "Purification"})) == ["Sahih al-Bukhari LK no. 201"]
     assert "Arabic script" in browser.get("/hadith/search/", {"q": "dawn"}).text
 
 
@@ -119,8 +119,8 @@ def test_a_list_or_the_ticked_reports_are_copied_into_a_project(library, browser
     browser.post("/hadith/copy/", {"project": project.pk, "name": "Dawn", "all": "1", "q": "السحور"})
     copy = finished(project.collections.get())
     assert [(row["Id"], row["Chapter"]) for row in exported(copy)[1]] == [
-        ("bukhari:1923", "كتاب الصوم"),
-        ("muslim:2549", "كتاب الصيام"),
+        ("bukhari LK no. 1923", "كتاب الصوم"),
+        ("muslim LK no. 2549", "كتاب الصيام"),
     ]
     private = copy.reports.first().pk
     browser.post(
@@ -144,3 +144,11 @@ def test_the_graph_is_explored_from_a_topic_or_a_word(library, browser):
     assert [name.key for name in response.context["near_topics"]] == ["Fasting"]
     assert "Fasting" in browser.get(response.context["around"].address, {"part": "table"}).text
     assert "not among the graph" in browser.get("/hadith/graph/", {"term": "زرافة"}).text
+
+
+def test_numbers_and_grades_are_the_corpuss_wherever_they_go(library, owner, project, browser, finished, exported):
+    page = browser.get("/hadith/bukhari:201").text
+    assert "LK no. 201" in page and "before you cite" in page and "names no critic" in page
+    ids = [Report.objects.get(key="201").pk]
+    (row,) = exported(finished(services.copy_from_library(owner, project, ids, "Copies")))[1]
+    assert row["Id"] == "bukhari LK no. 201" and "names no critic" in row["Grade source"]

@@ -4,10 +4,10 @@ import pytest
 from django.utils import translation
 
 from nlp.messages import InputError
-from tests.hadith_samples import CHAIN, FASTING_RETOLD, SELLING, WASHING
+from tests.hadith_samples import CHAIN, FASTING_RETOLD, REFERRING, SELLING, WASHING, corpus_zip
 from webapp.annotations import review
 from webapp.annotations import services as annotations
-from webapp.hadith import marks, reviewing, services, showing
+from webapp.hadith import installing, marks, reviewing, services, showing
 from webapp.hadith.models import Report
 from webapp.texts import places
 from webapp.texts.corrections import correct
@@ -134,9 +134,50 @@ def test_topics_are_shown_in_the_readers_language_and_stay_the_same_topics(repor
     assert [name.shown for name in now(reports[0]).named("accepted")] == ["Fasting", "Food"]
 
 
-def test_a_report_that_says_nothing_has_no_topic_ticked(add_sheet):
-    choices = showing.shown(add_sheet([["text"], [f"{CHAIN} بمثله"]]).reports.get()).topics
-    assert choices[0].state == "proposed" and not any(each.is_chosen for each in choices)
+@pytest.mark.parametrize(
+    ("matn", "reason"), [("بمثله", "refers to a preceding one"), ("قال رسول الله", "knows no telling word")]
+)
+def test_no_topic_is_suggested_from_nothing_so_none_is_rejected(add_sheet, confirm, browser, exported, matn, reason):
+    collection = add_sheet([["text"], [f"{CHAIN} {matn}"]])
+    report = collection.reports.get()
+    assert showing.shown(report).topics == []
+    assert reason in browser.get(report.get_absolute_url()).text
+    confirm(report)
+    (row,) = exported(collection)[1]
+    assert row["Current topic"] == row["Rejected topics"] == row["Suggested topic 1"] == ""
+
+
+def test_a_referring_report_takes_its_chapters_topic_and_says_so(admin, work, add_sheet, confirm, browser, exported):
+    installing.start_install(admin, corpus_zip(["Nesai/Chapter22.csv"]))
+    work()
+    collection = add_sheet([["text"], [REFERRING], [REFERRING.replace("جرير", "وكيع")]])
+    known, other = exported(collection)[1]
+    assert (known["Current topic"], known["Topic given by"]) == ("Fasting", "The chapter of its parallel")
+    assert (known["Parallels"], known["Suggested topic 1"]) == ("Sunan al-Nasa'i LK no. 2100 (100%)", "")
+    assert (other["Current topic"], other["Parallels"]) == ("", "")
+    assert "refers to a preceding report" in other["Topic given by"]
+    report = collection.reports.shown().first()
+    assert "From the chapter of its parallel" in browser.get(report.get_absolute_url()).text
+    confirm(report)
+    assert exported(collection)[1][0]["Current topic"] == ""
+
+
+def test_the_first_new_columns_hold_the_best_known_and_who_gave_it(collection, reports, confirm, move, exported):
+    def current():
+        return exported(collection)[0][2][4:9]
+
+    assert current() == ["Fasting", "The model", CHAIN, FASTING_RETOLD, "The model"]
+    move(reports[0], "حدثنا")
+    assert current() == ["Fasting", "The model", "", reports[0].text, "A person"]
+    confirm(reports[0], "Food")
+    assert current()[:2] == ["Food", "A person"]
+
+
+def test_an_uncertain_boundary_asks_to_be_checked(reports, browser):
+    Report.objects.filter(pk=reports[0].pk).update(confidence=0.004)
+    uncertain, sure = (browser.get(each.get_absolute_url()).text for each in reports[:2])
+    assert "please check it" in uncertain and "% sure" not in uncertain
+    assert "please check it" not in sure and "% sure" in sure
 
 
 def test_a_colleagues_decision_is_not_overwritten_unseen(collection, reports, confirm, browser):

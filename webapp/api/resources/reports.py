@@ -31,11 +31,13 @@ class ReportSerializer(serializers.Serializer):
     id = serializers.IntegerField(source="report.pk")
     collection = serializers.IntegerField(source="report.collection_id")
     chapter = serializers.CharField(source="report.chapter", allow_null=True)
-    number = serializers.CharField(source="report.number")
+    number = serializers.CharField(
+        source="report.number", help_text="In the library, the LK corpus's, not an edition's."
+    )
     text = serializers.CharField(source="report.text")
     english = serializers.CharField(source="report.english")
     grade = serializers.CharField(source="report.grade")
-    grade_source = serializers.CharField(source="report.grade_source")
+    grade_source = serializers.CharField(source="report.grade_source", help_text="The LK corpus names no critic.")
     matn_start = serializers.IntegerField(source="marks.matn_start", help_text="As reviewed, or else as suggested.")
     is_split_reviewed = serializers.BooleanField(source="marks.is_split_reviewed")
     topics = TopicSerializer(source="standing", many=True)
@@ -96,11 +98,15 @@ class Reports(Resource):
     @extend_schema(responses=OpenApiTypes.OBJECT)
     @action(detail=True)
     def analysis(self, request: Any, pk: str) -> Response:
-        """Its `chains` of narrators, the model's `topics` with their words, and its `parallels`."""
+        """Its `chains` of narrators, the model's `topics` with their words, and its `parallels`.
+
+        `refers` is true of a report that points to a preceding one and has no wording of its own.
+        """
         shown = showing.shown(report := self.get_object())
         parallels = parallels_of([report], Report.objects.readable_by(self.user).shown())[report.pk]
         return Response(
             {
+                "refers": shown.marks.refers,
                 "chains": [asdict(chain) for chain in shown.chains],
                 "topics": [TopicSerializer(each).data | {"words": each.words} for each in shown.topics],
                 "parallels": [{"report": other.pk, "title": str(other), "score": score} for other, score in parallels],

@@ -63,7 +63,7 @@ def collection(request: Request, pk: int) -> HttpResponse:
         library_size = sum(book.size for book in books)
         context |= {
             **lists.charted(request, partial(charts.of_collections, [found]), "collection-chart", pk),
-            **{state: finding.narrowed([found], state=state).count() for state in ("doubtful", "reviewed")},
+            **{state: finding.narrowed([found], state=state).count() for state in ("uncertain", "reviewed")},
             "waiting": reviewing.waiting(found).first(),
             # Only a job changes it.
             "matched": cache.get_or_set(
@@ -108,8 +108,8 @@ def export(request: Request, pk: int, extension: str) -> HttpResponseBase:
     found = _filled(request, pk)
     if extension not in sheets.EXTENSIONS:
         raise Http404
-    rows = exporting.rows(found, site_url(request))
-    return sheets.sheet_response(rows, found.title[:100], extension)
+    rows, look = exporting.table(found, site_url(request))
+    return sheets.sheet_response(rows, found.title[:100], extension, look)
 
 
 def reports(request: Request, pk: int) -> HttpResponse:

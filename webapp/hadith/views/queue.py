@@ -34,7 +34,7 @@ def queue(request: Request, pk: int) -> HttpResponse:
     if action == "confirm" and open_one:
         try:
             reports.confirm_as_sent(request, open_one)
-            said = _("Confirmed: %(report)s") % {"report": f"\u2068{open_one.number}\u2069"}
+            said = _("Report %(report)s confirmed") % {"report": f"\u2068{open_one.shown_number}\u2069"}
         except reviewing.Changed as change:
             said, step = say(change.message), (open_one, cursor)
     elif action == "undo":
@@ -69,7 +69,7 @@ def _card(request: Request, collection: Collection, doubt: str, step: Step | Non
         "tab": "hadith",
         "doubt": doubt,
         "waiting": _count(waiting),
-        "doubtful": _count(waiting.filter(marks.IS_DOUBTFUL)),
+        "uncertain": _count(waiting.filter(marks.IS_UNCERTAIN)),
     }
     return context | reports.card(request, step[0]) | {"cursor": step[1]} if step else context
 

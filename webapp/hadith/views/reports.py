@@ -53,6 +53,7 @@ def card(request: Request, report: Report) -> dict[str, Any]:
         "report": report,
         "shown": showing.shown(report),
         "parallels": parallels,
+        "cites_library": any(other.key for other, _score in parallels),
         "chapter_topic": topics.named(report.chapter.topic) if report.chapter and report.chapter.topic else None,
         "filed": [(topics.named(topic), count) for topic, count in filed.most_common() if topic],
     }
