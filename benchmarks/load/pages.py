@@ -48,7 +48,7 @@ PAGES = """
 /p/{project}/hadith/add/
 /p/{project}/hadith/reports/
 /p/{project}/hadith/reports/?topic=Prayer
-/p/{project}/hadith/reports/?state=doubtful
+/p/{project}/hadith/reports/?state=uncertain
 /p/{project}/hadith/reports/?q=رسول الله
 /p/{project}/hadith/models/new/
 /c/{collection}/

@@ -20,7 +20,7 @@ def test_a_text_is_decoded_corrected_and_read_in_modern_numerals(page):
     upload(page, project, {"zij": BOOK})
     click(page, "Abjad", "link")
     click(page, "Decode texts", "link")
-    click(page, "Start")
+    click(page, "Start the analysis")
     expect(page.locator("td math")).to_have_text("x2+10x=39")
     expect(page.get_by_role("cell", name="x = 3", exact=True)).to_be_visible()
 
@@ -67,7 +67,7 @@ def test_a_reviewer_takes_in_the_next_word_with_one_key(page):
     upload(page, project, {"zij": markdown("# قال المؤلف 𐤀 ثم ننقص من قعو ما وصفنا.\n")})
     click(page, "Abjad", "link")
     click(page, "Decode texts", "link")
-    click(page, "Start")
+    click(page, "Start the analysis")
     expect(page.get_by_text("one number in letters").first).to_be_visible()
     page.goto(f"{project}review/")
     expect(page.get_by_role("button", name="Accept with the next word")).to_contain_text("176;41")

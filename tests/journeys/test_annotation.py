@@ -77,7 +77,7 @@ def test_two_people_annotate_discuss_review_and_export(page, project, invite):
     expect(page.locator(".feed").first).to_contain_text("Second Reader mentioned you on")
 
     page.goto(f"{project}runs/new/?method=quran")
-    click(page, "Start")
+    click(page, "Start the analysis")
     expect(page.get_by_role("link", name="Review them")).to_be_visible()
     page.goto(f"{project}review/")
     card = page.locator("#card")

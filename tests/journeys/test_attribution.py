@@ -47,7 +47,7 @@ def test_from_the_first_sign_in_to_the_result(new_page, tmp_path):
 
         click(page, "Who wrote this?", "link")
         click(page, "Delta", "link")
-        click(page, "Start")
+        click(page, "Start the analysis")
         expect(page.locator(".finding").first).to_contain_text("Second stands closest to The epistle")
         expect(page.locator(".chart svg").first).to_contain_text("Second")
         assert download(page, "CSV").decode("utf-8-sig").splitlines()[1].startswith("1,Second,")
@@ -67,14 +67,14 @@ def test_from_the_first_sign_in_to_the_result(new_page, tmp_path):
 def test_the_default_methods_answer_both_questions(page):
     project = prepare(page)
     click(page, "Who wrote this?", "link")
-    click(page, "Start")
+    click(page, "Start the analysis")
     expect(page.locator(".shape tbody tr").first).to_contain_text("Second")
 
     page.goto(project)
     click(page, "Who wrote this?", "link")
     click(page, "Did this author write it?", "link")
     page.get_by_role("group", name="secure works").get_by_label("Second", exact=True).check()
-    click(page, "Start")
+    click(page, "Start the analysis")
     expect(page.locator(".finding").first).to_contain_text("Second")
 
 
@@ -82,7 +82,7 @@ def test_a_run_shows_its_stage_and_can_be_cancelled(page, site):
     prepare(page)
     click(page, "Who wrote this?", "link")
     with site.paused("--queues=cpu"):
-        click(page, "Start")
+        click(page, "Start the analysis")
         expect(page.locator(".stage")).to_have_text("Waiting for a worker")
         expect(page.get_by_role("progressbar")).to_be_visible()
         click(page, "Cancel")

@@ -11,7 +11,7 @@ METHODS = ["delta", "overview", "consensus", "quran"]
 
 def run(page, project, method):
     page.goto(f"{project}runs/new/?method={method}")
-    click(page, "Start")
+    click(page, "Start the analysis")
     expect(page.locator(".verdict").first).to_be_visible()
     return page.url
 

@@ -91,7 +91,7 @@ def test_shared_passages_lead_to_both_texts(page):
     upload(page, project, {"one.txt": f"{prose('A', 300)}\n{borrowed}", "other.txt": f"{borrowed}\n{prose('B', 300)}"})
     page.goto(f"{project}runs/")
     page.get_by_role("link", name="What wording do they share?").click()
-    click(page, "Start")
+    click(page, "Start the analysis")
     expect(page.locator(".chart svg").first).to_be_visible()
     with page.expect_navigation():
         page.locator("td.wording a").first.click()

@@ -13,7 +13,7 @@ def start(page, project, rounds):
     page.get_by_role("group", name="The alternative set").get_by_label("Writer B").check()
     page.get_by_text("Advanced").click()
     page.get_by_label("Rounds").fill(str(rounds))
-    click(page, "Start")
+    click(page, "Start the analysis")
 
 
 def test_from_two_sets_of_works_to_the_shaded_text(page):

@@ -102,7 +102,7 @@ class AuthorForm(forms.Form):
 class PlaceForm(forms.Form):
     """Where the reader opens: at a range, a page, or a passage."""
 
-    at = forms.RegexField(r"^[0-9]{1,9}(-[0-9]{1,9})?$", required=False, label=_("Place"))
+    at = forms.RegexField(r"^[0-9]{1,9}(-[0-9]{1,9})?$", required=False, label=_("Where"))
     volume = forms.CharField(required=False, max_length=100)
     page = forms.CharField(required=False, max_length=100)
     passage = OffsetField(required=False)
