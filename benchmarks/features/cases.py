@@ -202,7 +202,7 @@ class Hadith(Case):
     def page(self, desk: Desk) -> None:
         files = {"files": ("reports.csv", (desk.folder / "reports.csv").read_bytes())}
         columns = desk.pages.submit(f"/p/{desk.new_project()}/hadith/add/", {}, files)
-        desk.pages.submit(desk.pages.address(columns), {"name": "Reports", "header": 1, "id": 0, "text": 1})
+        desk.pages.submit(desk.pages.address(columns), {"name": "Reports", "header": 1, "id": 0, "text": 1, "topic": 2})
 
     def api(self, desk: Desk) -> dict[str, Any]:
         files = {"file": ("reports.csv", (desk.folder / "reports.csv").read_bytes())}

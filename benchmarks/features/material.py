@@ -3,6 +3,7 @@
 import csv
 import math
 import random
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,7 +42,7 @@ def write(folder: Path, size: Size) -> None:
         for work in sorted(author.iterdir())[:3]:
             (folder / "known" / author.name / work.name).write_bytes(work.read_bytes())
     with (folder / "reports.csv").open("w", encoding="utf-8", newline="") as file:
-        rows = random.Random(1).sample(_reports(), size.reports)
+        rows = random.Random(1).sample(_reports(topics=max(size.reports // 100, 4)), size.reports)
         csv.writer(file).writerows([("id", "text", "topic"), *((n, *row) for n, row in enumerate(rows, 1))])
     sines = (round(60**3 * math.sin(math.pi / 2 * (row + 1) / size.table_rows)) for row in range(size.table_rows))
     lines = (" ".join(_numeral(place) for place in (sine // 3600, sine // 60 % 60, sine % 60)) for sine in sines)
@@ -58,14 +59,15 @@ def _lines(words: list[str]) -> str:
     return "\n".join(" ".join(words[first : first + 80]) for first in range(0, len(words), 80))
 
 
-def _reports() -> list[tuple[str, str]]:
-    """Each with its chapter's title for a topic."""
+def _reports(topics: int) -> list[tuple[str, str]]:
+    """Those of the commonest chapter titles, each with its title for a topic."""
     found = []
     for path in sorted((CORPORA / "hadith").rglob("Chapter*.csv")):
         with path.open(encoding="utf-8-sig", newline="") as file:
             rows = [row for row in csv.DictReader(file) if len(row["Arabic_Hadith"].split()) > 10]
         found += [(row["Arabic_Hadith"], row["Chapter_Arabic"].strip()) for row in rows if len(rows) >= 100]
-    return found
+    commonest = dict(Counter(title for _text, title in found).most_common(topics))
+    return [report for report in found if report[1] in commonest]
 
 
 def _numeral(value: int) -> str:

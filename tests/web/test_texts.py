@@ -88,6 +88,16 @@ def test_pages_of_hits_add_up_to_the_count_and_the_export(project, add_text, bro
     assert [row["Hit"] for row in csv.DictReader(io.StringIO(exported.decode("utf-8-sig")))] == ["قال"] * expected
 
 
+@pytest.mark.parametrize("words", ["قال", "زيد بن عمرو"])
+def test_the_index_finds_what_reading_every_block_finds(project, upload, monkeypatch, words):
+    upload({f"{n}.txt": f"{prose(str(n), 2500)} وزيد بن عمرو" for n in range(6)})
+    through_index = [hit.cursor for hit in search.hits(Query(words, "particles"), project.manuscripts.all(), batch=3)]
+    monkeypatch.setattr(search, "_TEXTS_READ_FIRST", 6)
+    read = [hit.cursor for hit in search.hits(Query(words, "particles"), project.manuscripts.all())]
+    assert through_index == read
+    assert read[-1][0] == project.manuscripts.latest("pk").pk
+
+
 def test_searching_everywhere_stays_in_ones_own_projects(add_text, member, as_user, browser):
     add_text("قال زيد")
     outsider = member(None)

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from django.db import connection, transaction
@@ -21,6 +22,7 @@ from webapp.texts.store import unpack_spans
 CONTEXT = 70
 SPREAD_PARTS = 50
 SPREAD_TEXTS = 25
+_TEXTS_READ_FIRST, _BLOCKS_READ_FIRST = 4, 40
 Cursor = tuple[int, int, int]
 """A hit's place in the order of hits: its manuscript, block and word."""
 
@@ -72,17 +74,7 @@ def page_of_hits(query: Query, scope: QuerySet[Manuscript], after: str, size: in
 def _blocks_with_hits(
     query: Query, scope: QuerySet[Manuscript], since: tuple[int, int], batch: int
 ) -> Iterator[_BlockHits]:
-    # Left to itself, Postgres walks the blocks in order and unpacks each one's terms, hoping to fill the batch soon;
-    # for a rare word that reads them all. With nothing to walk by and no scan allowed, it asks the index.
-    candidates = Block.objects.alias(owner=F("manuscript") + 0).filter(is_current=True, owner__in=scope.values("pk"))
-    for terms in query.terms():
-        candidates = candidates.filter(terms__overlap=terms)
-    columns = ("pk", "manuscript", "number", "words", "letters", "hamzas")
-    while True:
-        later = candidates.filter(Q(owner__gt=since[0]) | Q(owner=since[0], number__gte=since[1]))
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET LOCAL enable_seqscan = off")
-            rows = fetch_binary(later.order_by("owner", "number").values_list(*columns)[:batch])
+    for rows in _batches(query, scope, since, batch):
         # One array for the whole batch, with a word that matches nothing between the blocks.
         flags = np.frombuffer(b"\0".join(row[5] for row in rows), bool)
         firsts, lasts = query.find(b"_ ".join(row[4] for row in rows), flags)
@@ -92,6 +84,34 @@ def _blocks_with_hits(
             if low < high:
                 yield _BlockHits(pk, manuscript, number, firsts[low:high] - offset, lasts[low:high] - offset)
             offset += len(hamzas) + 1
+
+
+def _batches(
+    query: Query, scope: QuerySet[Manuscript], since: tuple[int, int], batch: int
+) -> Iterator[list[tuple[Any, ...]]]:
+    """The blocks that may hold a hit, in reading order."""
+    columns = ("pk", "manuscript", "number", "words", "letters", "hamzas")
+    # The index lists every block that has a word. A common one fills a page from the next few, read as they come.
+    texts = list(scope.filter(pk__gte=since[0]).order_by("pk").values_list("pk", flat=True)[:_TEXTS_READ_FIRST])
+    if not texts:
+        return
+    nearest = Block.objects.filter(is_current=True, manuscript__in=texts).exclude(
+        manuscript=since[0], number__lt=since[1]
+    )
+    if rows := fetch_binary(nearest.order_by("manuscript", "number").values_list(*columns)[:_BLOCKS_READ_FIRST]):
+        yield rows
+        since = (rows[-1][1], rows[-1][2] + 1)
+    # Left to itself, Postgres walks the blocks in order and unpacks each one's terms, hoping to fill the batch soon;
+    # for a rare word that reads them all. With nothing to walk by and no scan allowed, it asks the index.
+    candidates = Block.objects.alias(owner=F("manuscript") + 0).filter(is_current=True, owner__in=scope.values("pk"))
+    for terms in query.terms():
+        candidates = candidates.filter(terms__overlap=terms)
+    while True:
+        later = candidates.filter(Q(owner__gt=since[0]) | Q(owner=since[0], number__gte=since[1]))
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET LOCAL enable_seqscan = off")
+            rows = fetch_binary(later.order_by("owner", "number").values_list(*columns)[:batch])
+        yield rows
         if len(rows) < batch:
             return
         since, batch = (rows[-1][1], rows[-1][2] + 1), min(batch * 4, 2000)
