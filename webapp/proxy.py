@@ -10,7 +10,7 @@ from webapp import environment
 
 class Forwarded(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> None:
-        sender = request.META["REMOTE_ADDR"]
+        sender = request.META.get("REMOTE_ADDR", "")
         if not _is_proxy(sender):
             request.META.pop("HTTP_X_FORWARDED_PROTO", None)
         # Each proxy appends whom it heard from. What stands before the last stranger is that stranger's own claim.

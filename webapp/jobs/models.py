@@ -121,7 +121,7 @@ class Worker(models.Model):
     name = models.CharField(max_length=300)
     queue = models.CharField(max_length=20, choices=Queue)
     device = models.CharField(max_length=200, blank=True, db_default="")
-    """What it computes on. Empty for the first seconds of its life."""
+    """What it computes on. Empty for the first minute of a GPU worker's life."""
     seen_at = models.DateTimeField()
 
     objects = Workers.as_manager()

@@ -1,4 +1,5 @@
 import logging
+import threading
 from typing import Any
 
 from celery import signals
@@ -10,6 +11,7 @@ from webapp.jobs.broker import TASK
 from webapp.jobs.heartbeat import Heartbeat
 from webapp.jobs.models import Queue
 
+DEVICE_SECONDS = 60
 logger = logging.getLogger(__name__)
 heartbeat = Heartbeat()
 
@@ -30,16 +32,22 @@ def perform(queue: str) -> None:
 def start_heartbeat(**kwargs: Any) -> None:
     queues = list(app.amqp.queues.consume_from)
     heartbeat.start(queues)
-    heartbeat.device = _torch_device() if Queue.GPU in queues else "cpu"
+    if Queue.GPU in queues:
+        # Later, since importing torch takes seconds that the site needs for starting.
+        timer = threading.Timer(DEVICE_SECONDS, _note_device)
+        timer.daemon = True
+        timer.start()
+    else:
+        heartbeat.device = "cpu"
 
 
-def _torch_device() -> str:
+def _note_device() -> None:
     import torch
 
     from nlp.device import best_device
 
     device = best_device()
-    return f"cuda: {torch.cuda.get_device_name(device)}" if device.type == "cuda" else device.type
+    heartbeat.device = f"cuda: {torch.cuda.get_device_name(device)}" if device.type == "cuda" else device.type
 
 
 @signals.worker_shutdown.connect

@@ -35,7 +35,8 @@ def install(package: str, folder: Path) -> None:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with (folder.parent / "install.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            asyncio.run(_download(package, folder))
+            if not complete.exists():
+                asyncio.run(_download(package, folder))
             complete.touch()
     finally:
         os.umask(umask)
